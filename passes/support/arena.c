@@ -3,7 +3,12 @@
 #include <stdalign.h>
 #include <stddef.h>
 
+// The address sanitizer sees only the bounds of what malloc returns.
+#ifdef __SANITIZE_ADDRESS__
+enum { CHUNK_SIZE = 0 };
+#else
 enum { CHUNK_SIZE = 1 << 20 };
+#endif
 
 void *arena_allocate(size_t size) {
     static _Thread_local char *next;
