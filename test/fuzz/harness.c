@@ -1,0 +1,42 @@
+#include "harness.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+
+#include "command_line.h"
+
+static jmp_buf *after_wrong_call;
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the names of the linker's --wrap
+G_NORETURN void __real_exit(int status);
+
+G_NORETURN void __wrap_exit(int status) {
+    if (after_wrong_call && status == STATUS_WRONG_CALL)
+        longjmp(*after_wrong_call, 1);
+    __real_exit(status);
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+char **lines_of(const uint8_t *data, size_t size) {
+    g_autofree char *text = g_strndup((const char *)data, size);
+    return g_strsplit_set(text, "\r\n", -1);
+}
+
+void write_input(const char *name, const void *data, size_t size) {
+    if (!g_file_set_contents_full(name, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
+        abort();
+}
+
+void read_options(char **options) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "hybridc", "translate", "--target=cuda", "-o", "out", "model.c", NULL);
+    g_strv_builder_addv(builder, (const char **)options);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    guint count = g_strv_length(words);
+    g_autofree char **shuffled = (char **)g_memdup2((void *)words, (count + 1) * sizeof *words);
+    jmp_buf here;
+    after_wrong_call = &here;
+    if (setjmp(here) == 0)
+        read_command_line((int)count, shuffled);
+    after_wrong_call = NULL;
+}
