@@ -1,4 +1,5 @@
 // The order of the passes. docs/architecture.md says what each does.
+// A region in error drops out and the others go on, so that one run reports all that it can.
 #include "pipeline.h"
 
 #include "analysis/call_graph.h"
@@ -57,15 +58,19 @@ static void inspect_region(const Region *region, const char *pass) {
                     kernel->work ? kernel->work : kernel->launch);
 }
 
-// Runs a pass on each region, unless an earlier one has failed. A check has no name.
+// Runs a pass on each region, and drops those in which it finds an error. A check has no name.
 static void run(const Pipeline *pipeline, const char *name, void (*pass)(Region *)) {
-    if (error_count() > 0)
-        return;
+    guint kept = 0;
     FOR_EACH(Region, region, pipeline->regions) {
+        int errors = error_count();
         pass(region);
-        if (name && error_count() == 0)
+        if (error_count() > errors)
+            continue;
+        pipeline->regions->pdata[kept++] = region;
+        if (name)
             inspect_region(region, name);
     }
+    g_ptr_array_set_size(pipeline->regions, (gint)kept);
 }
 
 static void check_block_names(const Pipeline *pipeline) {
@@ -80,6 +85,22 @@ static void check_block_names(const Pipeline *pipeline) {
     }
 }
 
+static bool holds_faulty_directive(Node *tree) {
+    FOR_EACH_NODE(node, tree)
+        if ((node->kind == NODE_REGION || node->kind == NODE_DEPENDANT) && node->directive->is_faulty)
+            return true;
+    return false;
+}
+
+// The passes would misread such a nest, and their errors would only follow from the first.
+static bool reaches_faulty_directive(const Nest *nest) {
+    g_autoptr(GPtrArray) callees = reachable_functions(nest->region);
+    FOR_EACH(Function, callee, callees)
+        if (holds_faulty_directive(callee->body))
+            return true;
+    return holds_faulty_directive(nest->region);
+}
+
 // A nest that only other nests reach runs sequentially inside them.
 static void find_regions(Pipeline *pipeline) {
     g_autoptr(GPtrArray) nests = find_nests(pipeline->program, pipeline->options->target);
@@ -87,7 +108,7 @@ static void find_regions(Pipeline *pipeline) {
         g_ptr_array_add(pipeline->launched, nest->loop);
     analyse_call_graph(pipeline->program, pipeline->launched);
     FOR_EACH(Nest, nest, nests) {
-        if (error_count() > 0 || !runs_on_host(nest->function))
+        if (!runs_on_host(nest->function) || (error_count() > 0 && reaches_faulty_directive(nest)))
             continue;
         nest->needs_last_counter = !nest->header.declares_counter && may_outlive(nest, nest->header.counter);
         g_ptr_array_add(pipeline->nests, nest);
@@ -116,12 +137,10 @@ static void analyse_regions(Pipeline *pipeline) {
     if (pipeline->options->target != TARGET_OPENMP) {
         run(pipeline, NULL, check_device_limits);
         FOR_EACH(Region, region, pipeline->regions)
-            if (error_count() == 0)
-                check_host_attributes(region, pipeline->program);
+            check_host_attributes(region, pipeline->program);
     }
     run(pipeline, NULL, check_dependences);
-    if (error_count() == 0)
-        find_last_values(pipeline->program, pipeline->regions);
+    find_last_values(pipeline->program, pipeline->regions);
 }
 
 static void privatize_and_propagate(Region *region) {
@@ -146,7 +165,7 @@ static void place_storage(Region *region) {
 
 // Rewrites the fast forms, each pass unless it is switched off.
 static void optimise(const Pipeline *pipeline) {
-    for (const Optimisation *pass = optimisations; pass->name && error_count() == 0; pass++)
+    for (const Optimisation *pass = optimisations; pass->name; pass++)
         FOR_EACH(Region, region, pipeline->regions) {
             apply_optimisation(pass, region);
             inspect_region(region, pass->name);
@@ -175,8 +194,7 @@ static void make_kernels(Pipeline *pipeline) {
     run(pipeline, "split", split_into_kernels);
     run(pipeline, NULL, find_views);
     merge(pipeline);
-    if (error_count() == 0)
-        choose_layouts(pipeline->regions);
+    choose_layouts(pipeline->regions);
     run(pipeline, NULL, add_fast_forms);
     optimise(pipeline);
     run(pipeline, "storage", place_storage);
@@ -188,8 +206,6 @@ static void make_kernels(Pipeline *pipeline) {
 
 static void translate_for_device(Pipeline *pipeline, GPtrArray *files) {
     make_kernels(pipeline);
-    if (error_count() > 0)
-        return;
     place_transfers(pipeline->program, pipeline->launched);
     FOR_EACH(Run, run, pipeline->runs)
         call_run(run);
@@ -237,8 +253,6 @@ GPtrArray *run_passes(Program *program, const Options *options) {
         translate_for_cpu(&pipeline);
     else
         translate_for_device(&pipeline, files);
-    if (error_count() > 0)
-        return NULL;
     retire_openmp_pragmas(program, pipeline.nests);
     retire_hybrid_pragmas(program);
     return error_count() == 0 ? files : NULL;

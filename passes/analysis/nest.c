@@ -188,7 +188,9 @@ static bool lies_in_nest(GPtrArray *nests, Function *function, Node *loop) {
 
 static void add_nests(GPtrArray *nests, Function *function, Node *region, Target target) {
     g_autoptr(GPtrArray) loops = named_loops(region);
-    check_names(region, loops);
+    int errors = error_count();
+    if (!region->directive->is_faulty)
+        check_names(region, loops);
     bool applies = target != TARGET_OPENMP || (region->directive->applies_to & APPLIES_TO_CPU);
     FOR_EACH(Node, loop, loops) {
         check_loop(function, loop);
@@ -204,6 +206,7 @@ static void add_nests(GPtrArray *nests, Function *function, Node *region, Target
         match_loop_header(loop, &nest->header);
         g_ptr_array_add(nests, nest);
     }
+    region->directive->is_faulty |= error_count() > errors;
 }
 
 GPtrArray *find_nests(Program *program, Target target) {
