@@ -45,6 +45,8 @@ static void inspect(const Options *options, const char *pass, const char *title,
 }
 
 static void inspect_region(const Region *region, const char *pass) {
+    if (!region->options->check_ir && !dumps(region->options, pass))
+        return;
     Node *whole = make_block();
     append_all(whole, region->prologue);
     append_all(whole, region->setup);
@@ -121,10 +123,12 @@ static void lower_library_calls(Region *region) {
     if (is_on_device(region))
         lower_output_calls(region);
     propagate(region);
+    update_survey(&region->survey, region->body);
 }
 
 static void check_dependences(Region *region) {
     follow_reduction_aliases(region);
+    update_survey(&region->survey, region->body);
     check_races(region);
     check_reductions(region);
 }
@@ -136,8 +140,7 @@ static void analyse_regions(Pipeline *pipeline) {
     run(pipeline, "library", lower_library_calls);
     if (pipeline->options->target != TARGET_OPENMP) {
         run(pipeline, NULL, check_device_limits);
-        FOR_EACH(Region, region, pipeline->regions)
-            check_host_attributes(region, pipeline->program);
+            check_host_attributes(pipeline->regions, pipeline->program);
     }
     run(pipeline, NULL, check_dependences);
     find_last_values(pipeline->program, pipeline->regions);
@@ -164,12 +167,15 @@ static void place_storage(Region *region) {
 }
 
 // Rewrites the fast forms, each pass unless it is switched off.
-static void optimise(const Pipeline *pipeline) {
-    for (const Optimisation *pass = optimisations; pass->name; pass++)
-        FOR_EACH(Region, region, pipeline->regions) {
-            apply_optimisation(pass, region);
-            inspect_region(region, pass->name);
-        }
+static void optimise(Region *region) {
+    add_fast_forms(region);
+    for (const Optimisation *pass = optimisations; pass->name; pass++) {
+        apply_optimisation(pass, region);
+        inspect_region(region, pass->name);
+    }
+    g_autoptr(GPtrArray) kernels = all_kernels(region);
+    FOR_EACH(Kernel, kernel, kernels)
+        survey_clear(&kernel->survey);
 }
 
 static void map_and_specialise(Region *region) {
@@ -194,9 +200,8 @@ static void make_kernels(Pipeline *pipeline) {
     run(pipeline, "split", split_into_kernels);
     run(pipeline, NULL, find_views);
     merge(pipeline);
-    choose_layouts(pipeline->regions);
-    run(pipeline, NULL, add_fast_forms);
-    optimise(pipeline);
+        choose_layouts(pipeline->regions);
+    run(pipeline, NULL, optimise);
     run(pipeline, "storage", place_storage);
     run(pipeline, "lower", lower_accesses);
     run(pipeline, "map", map_and_specialise);

@@ -12,6 +12,7 @@ typedef struct {
     Node *tree;
     bool has_labels;
     guint statements;
+    GArray *addresses; // of the access at hand
 } Surveyor;
 
 bool lies_in(const Context *context, const Context *outer) {
@@ -40,7 +41,7 @@ const char *access_name(const Access *access) {
 }
 
 static Context *open_context(Surveyor *surveyor, Context *outer, Node *node) {
-    Context *context = ARENA_NEW(Context);
+    Context *context = POOL_NEW(surveyor->survey.facts->pool, Context);
     *context = (Context){.outer = outer,
                          .depth = outer ? outer->depth + 1 : 0,
                          .node = node,
@@ -181,7 +182,7 @@ static bool may_wrap_to_bound(Facts *facts, const LoopHeader *header) {
 }
 
 static void bound_counter(Facts *facts, Context *context, const LoopHeader *header) {
-    Polynomial counter = polynomial_of(facts, make_variable(header->counter));
+    Polynomial counter = polynomial_of_variable(facts, header->counter);
     context->counter = counter_atom(facts, header->counter);
     context->first = polynomial_of(facts, header->first);
     if (!is_constant_polynomial(polynomial_of(facts, signed_step(header)), &context->step))
@@ -217,9 +218,10 @@ static void add_access(Surveyor *surveyor, Access access) {
     Variable *variable = access.lvalue->kind == NODE_VARIABLE ? access.lvalue->variable : NULL;
     if (variable && (is_unchanged(facts, variable) || facts_of(facts, variable)->loop))
         return;
-    g_autoptr(GArray) addresses = addresses_of(facts, access.lvalue);
+    GArray *addresses = surveyor->addresses;
+    find_addresses(facts, access.lvalue, addresses);
     for (guint n = 0; n < addresses->len; n++) {
-        Access *added = ARENA_NEW(Access);
+        Access *added = POOL_NEW(facts->pool, Access);
         *added = access;
         added->address = g_array_index(addresses, Address, n);
         added->address.is_exact &= access.node->kind != NODE_CALL;
@@ -357,9 +359,11 @@ static void visit(Surveyor *surveyor, Node *node, Context *context) {
     if (!node)
         return;
     const Survey *survey = &surveyor->survey;
-    Stretch *stretch = is_statement(node) ? ARENA_NEW(Stretch) : NULL;
+    Stretch *stretch = is_statement(node) ? POOL_NEW(survey->facts->pool, Stretch) : NULL;
     if (stretch) {
-        *stretch = (Stretch){.first_access = survey->accesses->len, .number = surveyor->statements++};
+        *stretch = (Stretch){.first_access = survey->accesses->len,
+                             .number = surveyor->statements++,
+                             .first_context = survey->contexts->len};
         g_hash_table_insert(survey->stretches, node, stretch);
     }
     visit_by_kind(surveyor, node, context);
@@ -369,11 +373,49 @@ static void visit(Surveyor *surveyor, Node *node, Context *context) {
     }
 }
 
+static void free_constraints(gpointer context) {
+    g_array_unref(((Context *)context)->constraints);
+}
+
+void survey_clear(Survey *survey) {
+    if (!survey->facts)
+        return;
+    g_ptr_array_unref(survey->accesses);
+    g_ptr_array_unref(survey->contexts);
+    g_hash_table_unref(survey->stretches);
+    facts_free(survey->facts);
+    *survey = (Survey){0};
+}
+
 Survey survey_tree(Node *tree) {
-    Surveyor surveyor = {
-        .survey = {gather_facts(tree), g_ptr_array_new(), g_ptr_array_new(), g_hash_table_new(NULL, NULL)},
-        .tree = tree,
-        .has_labels = contains_kind(tree, NODE_LABEL) || contains_kind(tree, NODE_CASE)};
+    g_autoptr(GArray) addresses = g_array_new(false, false, sizeof(Address));
+    Surveyor surveyor = {.survey = {gather_facts(tree), g_ptr_array_new(),
+                                    g_ptr_array_new_with_free_func(free_constraints),
+                                    g_hash_table_new(NULL, NULL), 0},
+                         .tree = tree,
+                         .addresses = addresses,
+                         .has_labels = contains_kind(tree, NODE_LABEL) || contains_kind(tree, NODE_CASE)};
+    surveyor.survey.facts->is_surveying = true;
     visit(&surveyor, tree, NULL);
+    surveyor.survey.facts->is_surveying = false;
     return surveyor.survey;
+}
+
+void update_survey(Survey *survey, Node *tree) {
+    uint64_t fingerprint = node_fingerprint(tree);
+    if (survey->facts && survey->fingerprint == fingerprint)
+        return;
+    survey_clear(survey);
+    *survey = survey_tree(tree);
+    survey->fingerprint = fingerprint;
+}
+
+Context *context_of(const Survey *survey, const Node *statement, int branch) {
+    const Stretch *stretch = g_hash_table_lookup(survey->stretches, statement);
+    for (guint n = stretch ? stretch->first_context : 0; n < survey->contexts->len; n++) {
+        Context *context = survey->contexts->pdata[n];
+        if (context->node == statement && branch-- == 0)
+            return context;
+    }
+    return NULL;
 }

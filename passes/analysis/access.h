@@ -32,15 +32,24 @@ typedef struct {
     GPtrArray *accesses;   // of Access, in order; none for scalars that never change, or for counters
     GPtrArray *contexts;   // of Context, outer before inner
     GHashTable *stretches; // from each statement to its Stretch
+    uint64_t fingerprint;  // of the tree, if update_survey made it
 } Survey;
 
 // Where a statement lies in the order of the survey. Each end is exclusive.
 typedef struct {
     guint first_access, end_of_accesses;
     guint number, end_of_statements;
+    guint first_context;
 } Stretch;
 
+// The caller owns it, with its facts, accesses and contexts. Polynomials outlive it.
 Survey survey_tree(Node *tree);
+// Surveys the tree again if it has changed. The survey may be all zeros.
+void update_survey(Survey *survey, Node *tree);
+// The loop of a NODE_FOR, or branch 0 or 1 of a NODE_IF; NULL if the survey has none.
+Context *context_of(const Survey *survey, const Node *statement, int branch);
+void survey_clear(Survey *survey);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)
 
 bool lies_in(const Context *context, const Context *outer);
 Context *common_context(Context *a, Context *b);

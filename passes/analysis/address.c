@@ -5,7 +5,7 @@
 typedef struct {
     Facts *facts;
     GArray *found;
-    GPtrArray *followed; // the pointer variables whose values are being traced
+    GSList *followed; // the pointer variables whose values are being traced
 } Tracer;
 
 // What is known on the way from an access to its root.
@@ -43,7 +43,11 @@ static void arrive(Tracer *tracer, Variable *root, bool is_pointee, Trail trail)
 }
 
 static Trail advanced(Tracer *tracer, Trail trail, Type *pointee, const Node *count, int sign) {
-    Polynomial stride = polynomial_of(tracer->facts, make_count(pointee, innermost_element(pointee)));
+    Polynomial stride = polynomial_constant(1);
+    for (const Type *type = pointee; type->kind == TYPE_ARRAY; type = type->element)
+        stride =
+            polynomial_multiply(stride, type->extent ? polynomial_of_variable(tracer->facts, type->extent)
+                                                     : polynomial_constant(type->length));
     Polynomial distance = polynomial_multiply(polynomial_of(tracer->facts, count),
                                               polynomial_multiply(stride, polynomial_constant(sign)));
     trail.offset = polynomial_add(trail.offset, distance);
@@ -80,8 +84,9 @@ static void trace_values(Tracer *tracer, Variable *holder, Trail trail) {
         arrive(tracer, NULL, true, trail);
         return;
     }
-    if (!add_unique(tracer->followed, holder))
+    if (g_slist_find(tracer->followed, holder))
         return;
+    tracer->followed = g_slist_prepend(tracer->followed, holder);
     FOR_EACH(Node, value, known->values)
         if (value->type->kind == TYPE_POINTER)
             trace_pointer(tracer, value, trail);
@@ -111,13 +116,17 @@ static void trace_pointer(Tracer *tracer, Node *pointer, Trail trail) {
     }
 }
 
-GArray *addresses_of(Facts *facts, Node *lvalue) {
-    g_autoptr(GPtrArray) followed = g_ptr_array_new();
-    Tracer tracer = {
-        .facts = facts, .found = g_array_new(false, false, sizeof(Address)), .followed = followed};
+void find_addresses(Facts *facts, Node *lvalue, GArray *found) {
+    Tracer tracer = {.facts = facts, .found = g_array_set_size(found, 0)};
     trace_lvalue(&tracer, lvalue,
                  (Trail){polynomial_constant(0), lvalue, innermost_element(lvalue->type), true});
-    return tracer.found;
+    g_slist_free(tracer.followed);
+}
+
+GArray *addresses_of(Facts *facts, Node *lvalue) {
+    GArray *found = g_array_new(false, false, sizeof(Address));
+    find_addresses(facts, lvalue, found);
+    return found;
 }
 
 Address address_of(Facts *facts, Node *lvalue) {

@@ -14,6 +14,8 @@ typedef struct {
 
 // One Address for each root that the lvalue may lie in. The caller owns the list.
 GArray *addresses_of(Facts *facts, Node *lvalue);
+// The same, in place of what `found` held.
+void find_addresses(Facts *facts, Node *lvalue, GArray *found);
 // The same if there is only one; else it has no root.
 Address address_of(Facts *facts, Node *lvalue);
 

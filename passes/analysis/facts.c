@@ -10,7 +10,7 @@ typedef enum { STABLE, UNIFORM } Constancy;
 VariableFacts *facts_of(const Facts *facts, const Variable *variable) {
     VariableFacts *known = g_hash_table_lookup(facts->variables, variable);
     if (!known) {
-        known = ARENA_NEW(VariableFacts);
+        known = POOL_NEW(facts->pool, VariableFacts);
         known->values = g_ptr_array_new();
         g_hash_table_insert(facts->variables, (gpointer)variable, known);
     }
@@ -48,7 +48,7 @@ static void note_store(Facts *facts, Node *lvalue, Node *value) {
         g_ptr_array_add(facts_of(facts, holder)->values, value);
 }
 
-static void note_node(Facts *facts, Node *node, const Node *parent) {
+static void note_node(Facts *facts, Node *node, const Node *parent, GPtrArray *loops) {
     note_type(facts, node->kind == NODE_SIZEOF ? node->operand_type : node->type);
     if (node->kind == NODE_DECLARE) {
         facts_of(facts, node->variable)->declaration = node;
@@ -64,20 +64,38 @@ static void note_node(Facts *facts, Node *node, const Node *parent) {
                               (parent->kind == NODE_INDEX || parent->kind == NODE_DEREFERENCE);
         if (!is_subscripted && holding_variable(node->children[0]))
             facts_of(facts, holding_variable(node->children[0]))->is_addressed = true;
+    } else if (node->kind == NODE_FOR) {
+        g_ptr_array_add(loops, node);
     } else if (node->kind == NODE_CALL && called_function(node) && called_function(node)->body) {
         facts->has_unseen_stores |= !is_pure_call(node);
     }
     for (int n = 0; n < node->count; n++)
         if (node->children[n])
-            note_node(facts, node->children[n], node);
+            note_node(facts, node->children[n], node, loops);
+}
+
+static void free_values(gpointer known) {
+    g_ptr_array_unref(((VariableFacts *)known)->values);
+}
+
+void facts_free(Facts *facts) {
+    g_hash_table_unref(facts->variables);
+    g_ptr_array_unref(facts->stores);
+    g_ptr_array_unref(facts->atoms);
+    pool_clear(facts->pool);
+    g_free(facts->pool);
+    g_free(facts);
 }
 
 Facts *gather_facts(Node *tree) {
-    Facts *facts = ARENA_NEW(Facts);
-    *facts = (Facts){
-        .variables = g_hash_table_new(NULL, NULL), .stores = g_ptr_array_new(), .atoms = g_ptr_array_new()};
-    note_node(facts, tree, NULL);
-    FOR_EACH_NODE(node, tree) {
+    Facts *facts = g_new(Facts, 1);
+    *facts = (Facts){.variables = g_hash_table_new_full(NULL, NULL, NULL, free_values),
+                     .stores = g_ptr_array_new(),
+                     .atoms = g_ptr_array_new(),
+                     .pool = g_new0(Pool, 1)};
+    g_autoptr(GPtrArray) loops = g_ptr_array_new();
+    note_node(facts, tree, NULL, loops);
+    FOR_EACH(Node, node, loops) {
         LoopHeader header;
         if (!match_counted_loop(node, &header) || !header.declares_counter)
             continue;
@@ -103,10 +121,11 @@ Node *definition_of(const Facts *facts, const Variable *variable) {
 }
 
 static bool is_constant_value(const Facts *facts, const Node *node, Constancy constancy);
+static bool is_constant_variable(const Facts *facts, const Variable *variable, Constancy constancy);
 
 static bool is_constant_type(const Facts *facts, const Type *type, Constancy constancy) {
     for (; is_variably_modified(type); type = type->element)
-        if (type->extent && !is_constant_value(facts, make_variable(type->extent), constancy))
+        if (type->extent && !is_constant_variable(facts, type->extent, constancy))
             return false;
     return true;
 }
@@ -184,15 +203,22 @@ bool has_uniform_address(const Facts *facts, const Node *lvalue) {
     return is_constant_address(facts, lvalue, UNIFORM);
 }
 
-static Node *expand_node(Node *node, void *facts) {
+Node *expansion_of(const Facts *facts, const Node *node) {
     Node *definition = node->kind == NODE_VARIABLE ? definition_of(facts, node->variable) : NULL;
-    if (!definition || mentions(definition, node->variable) || !is_stable(facts, definition))
-        return node;
-    return expanded(facts, definition);
+    return definition && !mentions(definition, node->variable) && is_stable(facts, definition) ? definition
+                                                                                               : NULL;
 }
 
 Node *expanded(const Facts *facts, const Node *expression) {
-    return rewrite(node_copy(expression), expand_node, (void *)facts);
+    if (!expression)
+        return NULL;
+    const Node *definition = expansion_of(facts, expression);
+    if (definition)
+        return expanded(facts, definition);
+    Node *copy = node_shallow_copy(expression);
+    for (int n = 0; n < copy->count; n++)
+        copy->children[n] = expanded(facts, copy->children[n]);
+    return copy;
 }
 
 static Node *guard_division(Node *node, G_GNUC_UNUSED void *context) {

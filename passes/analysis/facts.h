@@ -6,6 +6,7 @@
 #pragma once
 
 #include "ir/ir.h"
+#include "support/arena.h"
 
 typedef struct {
     Node *declaration; // NULL if it is declared outside the tree
@@ -14,6 +15,7 @@ typedef struct {
     int stores;        // to it or to a part of it, its initializer aside
     int mentions;      // in types too
     bool is_addressed; // a pointer to it or to a member exists; arrays that are only subscripted aside
+    const struct Polynomial *polynomial; // its value, remembered during a survey
 } VariableFacts;
 
 typedef struct {
@@ -21,9 +23,14 @@ typedef struct {
     GPtrArray *stores;      // of Node: each lvalue that is stored to
     GPtrArray *atoms;       // see polynomial.h
     bool has_unseen_stores; // a call that was not inlined may write memory
+    bool is_surveying;      // so the tree does not change
+    Pool *pool;
 } Facts;
 
+// The caller owns them.
 Facts *gather_facts(Node *tree);
+void facts_free(Facts *facts);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Facts, facts_free)
 VariableFacts *facts_of(const Facts *facts, const Variable *variable);
 bool is_outer(const Facts *facts, const Variable *variable);
 bool is_unchanged(const Facts *facts, const Variable *variable);
@@ -39,8 +46,10 @@ bool is_uniform(const Facts *facts, const Node *expression);
 bool has_uniform_address(const Facts *facts, const Node *lvalue);
 // A copy of a stable expression in which each variable with a stable definition is replaced by that.
 Node *expanded(const Facts *facts, const Node *expression);
-// The same for a uniform expression that the host is to compute, even if the kernel might never have: it
-// cannot divide by zero.
+// The definition that `expanded` puts in place of the node; else NULL.
+Node *expansion_of(const Facts *facts, const Node *node);
+// As `expanded`, for a uniform expression that the host is to compute, even if the kernel might never have:
+// it cannot divide by zero.
 Node *for_host(const Facts *facts, const Node *expression);
 // Whether anything in the tree may change what the lvalue holds.
 bool may_be_stored(const Facts *facts, const Node *lvalue);

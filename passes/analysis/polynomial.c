@@ -78,13 +78,38 @@ Polynomial polynomial_of_monomial(Monomial monomial) {
 }
 
 Polynomial polynomial_constant(int64_t value) {
+    static Monomial zero, one = {.coefficient = 1};
+    if (value == 0 || value == 1)
+        return (Polynomial){(int)value, value ? &one : &zero};
     return polynomial_of_monomial((Monomial){.coefficient = value});
+}
+
+// Terms are immutable and never freed, so their addresses stand for the operands.
+typedef struct {
+    const void *left, *right;
+    Operator op;
+    Polynomial result;
+} Memo;
+
+static Memo *memo_of(Operator op, const void *left, const void *right) {
+    enum { REMEMBERED = 1 << 14, MULTIPLIER = 1000003 };
+    static _Thread_local Memo *memos;
+    if (!memos)
+        memos = g_new0(Memo, REMEMBERED);
+    uintptr_t hash = ((uintptr_t)left * MULTIPLIER + (uintptr_t)right) / sizeof left + op;
+    Memo *memo = &memos[(hash ^ hash >> 17) % REMEMBERED];
+    if (memo->left != left || memo->right != right || memo->op != op)
+        *memo = (Memo){left, right, op, {0}};
+    return memo;
 }
 
 // a + sign * b. Both are in order, so they merge.
 static Polynomial combined(Polynomial a, Polynomial b, int sign) {
     if (b.count == 0)
         return a;
+    Memo *memo = memo_of(sign > 0 ? OP_ADD : OP_SUBTRACT, a.terms, b.terms);
+    if (memo->result.terms)
+        return memo->result;
     Polynomial sum = with_room(a.count + b.count);
     for (int i = 0, j = 0; i < a.count || j < b.count;) {
         int order = i == a.count ? 1 : j == b.count ? -1 : compare_monomials(&a.terms[i], &b.terms[j]);
@@ -94,7 +119,7 @@ static Polynomial combined(Polynomial a, Polynomial b, int sign) {
             (order <= 0 ? a.terms[i++].coefficient : 0) + (order >= 0 ? sign * b.terms[j++].coefficient : 0);
         sum.count += term->coefficient != 0;
     }
-    return kept(sum);
+    return memo->result = kept(sum);
 }
 
 Polynomial polynomial_add(Polynomial a, Polynomial b) {
@@ -116,11 +141,14 @@ static Monomial multiply_monomials(const Monomial *a, const Monomial *b) {
 }
 
 Polynomial polynomial_multiply(Polynomial a, Polynomial b) {
+    Memo *memo = memo_of(OP_MULTIPLY, a.terms, b.terms);
+    if (memo->result.terms)
+        return memo->result;
     Polynomial product = with_room(a.count * b.count);
     for (int i = 0; i < a.count; i++)
         for (int j = 0; j < b.count; j++)
             product.terms[product.count++] = multiply_monomials(&a.terms[i], &b.terms[j]);
-    return normalized(product);
+    return memo->result = normalized(product);
 }
 
 static bool divide_monomials(const Monomial *dividend, const Monomial *divisor, Monomial *quotient) {
@@ -158,16 +186,19 @@ static Polynomial polynomial_of_atom(const Atom *atom) {
 }
 
 Polynomial coefficient_of(Polynomial polynomial, const Atom *atom) {
+    Memo *memo = memo_of(OP_DIVIDE, polynomial.terms, atom);
+    if (memo->result.terms)
+        return memo->result;
     Polynomial factor = with_room(polynomial.count);
     const Monomial divisor = {.coefficient = 1, .degree = 1, .atoms = {(Atom *)atom}};
     for (int n = 0; n < polynomial.count; n++)
         factor.count += polynomial.terms[n].degree > 0 &&
                         divide_monomials(&polynomial.terms[n], &divisor, &factor.terms[factor.count]);
-    return normalized(factor);
+    return memo->result = normalized(factor);
 }
 
 bool polynomials_equal(Polynomial a, Polynomial b) {
-    for (int n = 0; a.count == b.count && n < a.count; n++)
+    for (int n = 0; a.terms != b.terms && a.count == b.count && n < a.count; n++)
         if (a.terms[n].coefficient != b.terms[n].coefficient || compare_monomials(&a.terms[n], &b.terms[n]))
             return false;
     return a.count == b.count;
@@ -203,8 +234,11 @@ GPtrArray *atoms_in(Polynomial polynomial) {
 }
 
 bool has_atom(Polynomial polynomial, const Atom *atom) {
-    g_autoptr(GPtrArray) atoms = atoms_in(polynomial);
-    return g_ptr_array_find(atoms, atom, NULL);
+    for (int n = 0; n < polynomial.count; n++)
+        for (int power = 0; power < polynomial.terms[n].degree; power++)
+            if (polynomial.terms[n].atoms[power] == atom)
+                return true;
+    return false;
 }
 
 double polynomial_sample(Polynomial polynomial, AtomValue *value_of, void *context) {
@@ -218,29 +252,52 @@ double polynomial_sample(Polynomial polynomial, AtomValue *value_of, void *conte
     return sum;
 }
 
+static bool is_light_arithmetic(const Facts *facts, const Node *node, bool *has_choice) {
+    const Node *definition = expansion_of(facts, node);
+    if (definition)
+        return is_light_arithmetic(facts, definition, has_choice);
+    *has_choice |= node->kind == NODE_CONDITIONAL;
+    bool is_light = is_integer(node->type) && node->op != OP_DIVIDE && node->op != OP_REMAINDER &&
+                    (!is_lvalue(node) || node->kind == NODE_VARIABLE);
+    for (int n = 0; is_light && n < node->count; n++)
+        is_light = is_light_arithmetic(facts, node->children[n], has_choice);
+    return is_light;
+}
+
 // Such as `k > 0 ? k - 1 : 0`, which is one atom under whatever names it is computed.
 static bool is_clamp(const Facts *facts, const Node *expression) {
-    if (!is_stable(facts, expression))
-        return false;
-    Node *whole = expanded(facts, expression);
-    FOR_EACH_NODE(node, whole)
-        if (!is_integer(node->type) || node->op == OP_DIVIDE || node->op == OP_REMAINDER ||
-            (is_lvalue(node) && node->kind != NODE_VARIABLE))
-            return false;
-    return contains_kind(whole, NODE_CONDITIONAL);
+    bool has_choice = false;
+    return is_stable(facts, expression) && is_light_arithmetic(facts, expression, &has_choice) && has_choice;
+}
+
+// One survey after another finds the same atoms, and then the same polynomials, which are so stored once.
+static Atom *kept_atom(AtomKind kind, const Node *node, int id) {
+    enum { REMEMBERED = 1 << 12, MULTIPLIER = 31 };
+    static _Thread_local Atom *known[REMEMBERED];
+    const Node *leaf = node;
+    while (leaf->count > 0 && leaf->children[leaf->count - 1])
+        leaf = leaf->children[leaf->count - 1];
+    Atom **slot =
+        &known[((uint64_t)leaf->integer / sizeof(Variable) * MULTIPLIER + (uint64_t)id) % REMEMBERED];
+    if (!*slot || (*slot)->kind != kind || (*slot)->id != id || !nodes_equal((*slot)->node, node) ||
+        !types_equal((*slot)->node->type, node->type)) {
+        *slot = ARENA_NEW(Atom);
+        **slot = (Atom){.kind = kind, .node = node_copy(node), .id = id};
+    }
+    return *slot;
 }
 
 static Atom *atom_of(Facts *facts, const Node *expression) {
     AtomKind kind = is_uniform(facts, expression) ? ATOM_UNIFORM : ATOM_VARYING;
     if (expression->kind == NODE_VARIABLE && facts_of(facts, expression->variable)->loop)
         kind = ATOM_COUNTER;
-    Node *node = kind == ATOM_UNIFORM || is_clamp(facts, expression) ? expanded(facts, expression)
-                                                                     : node_copy(expression);
+    if ((expression->count > 0 || expansion_of(facts, expression)) &&
+        (kind == ATOM_UNIFORM || is_clamp(facts, expression)))
+        expression = expanded(facts, expression);
     FOR_EACH(Atom, atom, facts->atoms)
-        if (nodes_equal(atom->node, node))
+        if (nodes_equal(atom->node, expression))
             return atom;
-    Atom *atom = ARENA_NEW(Atom);
-    *atom = (Atom){.kind = kind, .node = node, .id = (int)facts->atoms->len};
+    Atom *atom = kept_atom(kind, expression, (int)facts->atoms->len);
     g_ptr_array_add(facts->atoms, atom);
     return atom;
 }
@@ -347,10 +404,24 @@ static bool take_apart(Facts *facts, const Node *node, Polynomial *result) {
 }
 
 Polynomial polynomial_of(Facts *facts, const Node *expression) {
+    VariableFacts *known = facts->is_surveying && expression->kind == NODE_VARIABLE
+                               ? facts_of(facts, expression->variable)
+                               : NULL;
+    if (known && known->polynomial)
+        return *known->polynomial;
     Polynomial result;
-    if (take_apart(facts, expression, &result) && is_tame(result))
-        return result;
-    return polynomial_of_atom(atom_of(facts, expression));
+    if (!take_apart(facts, expression, &result) || !is_tame(result))
+        result = polynomial_of_atom(atom_of(facts, expression));
+    if (known)
+        known->polynomial = memcpy(POOL_NEW(facts->pool, Polynomial), &result, sizeof result);
+    return result;
+}
+
+Polynomial polynomial_of_variable(Facts *facts, Variable *variable) {
+    return polynomial_of(facts, &(Node){.kind = NODE_VARIABLE,
+                                        .type = variable->type,
+                                        .variable = variable,
+                                        .pointees = variable->pointees});
 }
 
 Node *polynomial_node(Polynomial polynomial, Type *type) {

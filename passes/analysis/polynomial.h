@@ -20,12 +20,13 @@ typedef struct {
     Atom *atoms[MAX_DEGREE]; // by id
 } Monomial;
 
-typedef struct {
+typedef struct Polynomial {
     int count;
     Monomial *terms; // highest degree first; none is zero
 } Polynomial;
 
 Polynomial polynomial_of(Facts *facts, const Node *expression);
+Polynomial polynomial_of_variable(Facts *facts, Variable *variable);
 Polynomial polynomial_constant(int64_t value);
 Polynomial polynomial_of_monomial(Monomial monomial);
 // The atom of a loop's counter.

@@ -222,7 +222,7 @@ static bool may_collapse(const Plan *plan, GPtrArray *outers, Node *loop) {
 static bool is_light_stencil(const Plan *plan) {
     enum { SHORT_LOOP = 64 };
     LoopHeader header = plan->nest->header;
-    Facts *facts = gather_facts(plan->nest->loop);
+    g_autoptr(Facts) facts = gather_facts(plan->nest->loop);
     int64_t distance = 0;
     int loops = 0;
     FOR_EACH_NODE(node, plan->nest->loop)

@@ -32,14 +32,18 @@ void node_append(Node *parent, Node *child) {
     parent->children[parent->count++] = child;
 }
 
-Node *node_copy(const Node *node) {
-    if (!node)
-        return NULL;
-    Node *copy = ARENA_NEW(Node);
-    *copy = *node;
+Node *node_shallow_copy(const Node *node) {
+    Node *copy = node_moved(node);
     copy->children = allocate_children(node->count);
     for (int n = 0; n < node->count; n++)
-        copy->children[n] = node_copy(node->children[n]);
+        copy->children[n] = node->children[n];
+    return copy;
+}
+
+Node *node_copy(const Node *node) {
+    Node *copy = node ? node_shallow_copy(node) : NULL;
+    for (int n = 0; copy && n < copy->count; n++)
+        copy->children[n] = node_copy(copy->children[n]);
     return copy;
 }
 
@@ -73,17 +77,41 @@ bool nodes_equal(const Node *a, const Node *b) {
     return true;
 }
 
-static void collect(Node *node, GPtrArray *nodes) {
-    if (!node)
-        return;
-    g_ptr_array_add(nodes, node);
+int node_count(const Node *tree) {
+    int count = tree != NULL;
+    for (int n = 0; tree && n < tree->count; n++)
+        count += node_count(tree->children[n]);
+    return count;
+}
+
+uint64_t node_fingerprint(const Node *tree) {
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    if (!tree)
+        return 0;
+    const uint64_t parts[] = {(uintptr_t)tree, (uint64_t)tree->kind << 32 | tree->op << 1 | tree->is_implicit,
+                              (uintptr_t)tree->type, (uint64_t)tree->integer};
+    uint64_t hash = 0;
+    for (int n = -(int)G_N_ELEMENTS(parts); n < tree->count; n++) {
+        hash = (hash + (n < 0 ? parts[-n - 1] : node_fingerprint(tree->children[n])) + 1) * golden_ratio;
+        hash ^= hash >> 32;
+    }
+    return hash;
+}
+
+// Returns where the next node goes.
+static gpointer *collect(Node *node, gpointer *next) {
+    *next++ = node;
     for (int n = 0; n < node->count; n++)
-        collect(node->children[n], nodes);
+        if (node->children[n])
+            next = collect(node->children[n], next);
+    return next;
 }
 
 GPtrArray *nodes_in(Node *tree) {
     GPtrArray *nodes = g_ptr_array_new();
-    collect(tree, nodes);
+    g_ptr_array_set_size(nodes, node_count(tree));
+    if (tree)
+        collect(tree, nodes->pdata);
     return nodes;
 }
 

@@ -11,6 +11,11 @@ Node *node_new(NodeKind kind, Type *type, Location location, int count, ...);
 void node_append(Node *parent, Node *child);
 // A deep copy that mentions the same variables and labels.
 Node *node_copy(const Node *node);
+// A copy with its own list of the same children.
+Node *node_shallow_copy(const Node *node);
+int node_count(const Node *tree);
+// A hash that changes when any node of the tree is changed or replaced.
+uint64_t node_fingerprint(const Node *tree);
 // Whether two expressions are spelled the same, down to their variables.
 bool nodes_equal(const Node *a, const Node *b);
 

@@ -80,7 +80,7 @@ bool types_equal(const Type *a, const Type *b) {
     case TYPE_RECORD:
         return a->record == b->record;
     default:
-        return g_str_equal(a->name, b->name);
+        return a->name == b->name || g_str_equal(a->name, b->name);
     }
 }
 

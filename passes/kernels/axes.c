@@ -193,7 +193,7 @@ static void find_row_start(const Region *region, Kernel *kernel, const Survey *s
 }
 
 void choose_axes(const Region *region, Kernel *kernel) {
-    Survey survey = survey_tree(kernel->launch);
+    g_auto(Survey) survey = survey_tree(kernel->launch);
     g_autoptr(GPtrArray) ordered = loops_by_axis(region, &survey);
     g_autoptr(GPtrArray) loops = loops_of(kernel->launch);
     FOR_EACH(Node, loop, loops) {

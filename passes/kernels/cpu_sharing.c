@@ -151,7 +151,7 @@ static bool has_inner_scratch(const Region *region, const Survey *survey) {
 }
 
 void describe_sharing(Region *region) {
-    Survey survey = survey_tree(region->body);
+    const Survey survey = region->survey;
     const Node *loop = outermost_loop(region);
     region->nest->has_inner_scratch = has_inner_scratch(region, &survey);
     for (int n = 1; n < loop->count; n++) {

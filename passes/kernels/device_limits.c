@@ -117,7 +117,7 @@ void check_device_limits(Region *region) {
     check_node(region->body, refused);
     if (error_count() > errors)
         return;
-    Survey survey = survey_tree(region->body);
+    const Survey survey = region->survey;
     FOR_EACH(Access, access, survey.accesses)
         check_access(access);
     FOR_EACH_NODE(node, region->body)
@@ -126,7 +126,7 @@ void check_device_limits(Region *region) {
 }
 
 void check_pointer_stores(Region *region) {
-    Survey survey = survey_tree(region->body);
+    g_auto(Survey) survey = survey_tree(region->body);
     FOR_EACH(Access, access, survey.accesses)
         if (access->is_write && is_host_memory(&access->address) && contains_pointer(access->lvalue->type))
             report_error(access->node->location,
@@ -164,13 +164,14 @@ static void check_host_attribute(const Survey *survey, const Directive *directiv
             }
 }
 
-void check_host_attributes(Region *region, const Program *program) {
-    Survey survey = survey_tree(region->body);
+void check_host_attributes(GPtrArray *regions, const Program *program) {
     FOR_EACH(Unit, unit, program->units)
         FOR_EACH(Directive, directive, unit->directives)
-            check_host_attribute(&survey, directive);
+            FOR_EACH(Region, region, regions)
+                check_host_attribute(&region->survey, directive);
     FOR_EACH(Function, function, program->functions)
         FOR_EACH_NODE(node, function->body)
             if (node->kind == NODE_DEPENDANT)
-                check_host_attribute(&survey, node->directive);
+                FOR_EACH(Region, region, regions)
+                    check_host_attribute(&region->survey, node->directive);
 }

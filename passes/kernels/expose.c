@@ -80,8 +80,9 @@ static void localize(Region *region, Outer *outer, const Facts *facts) {
     Node *loop = outermost_loop(region), *body = loop->children[0]->children[FOR_BODY];
     Variable *variable = outer->variable;
     Node *clause = clause_on(loop, variable);
-    bool is_inside = facts_of(gather_facts(body), variable)->mentions + (clause != NULL) ==
-                     facts_of(facts, variable)->mentions;
+    g_autoptr(Facts) inside = gather_facts(body);
+    bool is_inside =
+        facts_of(inside, variable)->mentions + (clause != NULL) == facts_of(facts, variable)->mentions;
     if (!is_inside || (clause ? clause->op != OP_NONE : is_live_at_start(body, variable)))
         return;
     bool needs_last_value = !clause && may_outlive(region->nest, outer->origin);
@@ -108,8 +109,13 @@ static bool is_set_only_by_name(const Region *region, const Facts *facts, const 
            !(outer && is_reached_by_pointer(region->body, outer->origin));
 }
 
+static bool is_stored_in(Node *tree, const Variable *variable) {
+    g_autoptr(Facts) facts = gather_facts(tree);
+    return facts_of(facts, variable)->stores > 0;
+}
+
 static bool is_fixed_during(const Region *region, const Facts *facts, Node *expression, Node *loop) {
-    const Facts *own = gather_facts(loop);
+    g_autoptr(Facts) own = gather_facts(loop);
     FOR_EACH_NODE(node, expression) {
         bool is_load = node->kind != NODE_VARIABLE && is_lvalue(node) && !holding_variable(node);
         if (is_load ? may_be_stored(facts, node)
@@ -125,9 +131,9 @@ static bool ends_predictably(const Region *region, const Facts *facts, Node *loo
     Node *body = loop->children[FOR_BODY];
     return header->counter->type->is_signed && header->limit->type->is_signed &&
            (!header->step || without_casts(header->step)->kind == NODE_INTEGER) &&
-           header->is_subtracting == is_descending(header) &&
-           facts_of(gather_facts(body), header->counter)->stores == 0 && !has_exit(body) &&
-           !has_entry(region->body, &loop, 1) && is_set_only_by_name(region, facts, header->counter) &&
+           header->is_subtracting == is_descending(header) && !is_stored_in(body, header->counter) &&
+           !has_exit(body) && !has_entry(region->body, &loop, 1) &&
+           is_set_only_by_name(region, facts, header->counter) &&
            is_fixed_during(region, facts, header->first, loop) &&
            is_fixed_during(region, facts, header->limit, loop);
 }
@@ -145,7 +151,7 @@ static GHashTable *live_exits_of(const Region *region, const Variable *variable)
 
 // A loop whose counter is read afterwards, as a global one may be, gets its own and then sets the other.
 static void separate_counters(Region *region) {
-    const Facts *facts = gather_facts(region->body);
+    g_autoptr(Facts) facts = gather_facts(region->body);
     g_autoptr(GHashTable) exits = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
     FOR_EACH_NODE(loop, region->body) {
         LoopHeader header;
@@ -172,7 +178,7 @@ static void separate_counters(Region *region) {
 
 void expose_memory(Region *region) {
     separate_counters(region);
-    Facts *facts = gather_facts(region->body);
+    g_autoptr(Facts) facts = gather_facts(region->body);
     FOR_EACH(Outer, outer, region->outers) {
         const VariableFacts *known = facts_of(facts, outer->variable);
         bool is_candidate =
@@ -180,6 +186,7 @@ void expose_memory(Region *region) {
         if (is_candidate && !is_reached_by_pointer(region->body, outer->origin))
             localize(region, outer, facts);
     }
+    facts_free(facts);
     facts = gather_facts(region->body);
     FOR_EACH(Outer, outer, region->outers) {
         Variable *variable = outer->variable;

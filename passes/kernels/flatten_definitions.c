@@ -41,7 +41,7 @@ static const char *measured_extent(const Region *region, const Variable *extent)
 
 void resolve_definitions(Region *region) {
     Function *function = region->nest->function;
-    Facts *facts = gather_facts(function->body);
+    g_autoptr(Facts) facts = gather_facts(function->body);
     FOR_EACH(Outer, outer, region->outers) {
         Variable *origin = outer->origin;
         if (!origin || origin->storage != STORAGE_AUTOMATIC || !is_integer(origin->type) ||

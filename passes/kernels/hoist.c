@@ -154,13 +154,14 @@ static void hoist_last_counter(Region *region, const Facts *facts) {
 
 // Members are taken last, since it is through them that a load is seen not to be stored to.
 bool hoist_uniform_loads(Region *region) {
-    Hoister hoister = {.region = region, .facts = gather_facts(region->body)};
-    Node *original = node_copy(region->body);
+    g_autoptr(Facts) facts = gather_facts(region->body);
+    Hoister hoister = {.region = region, .facts = facts};
+    uint64_t original = node_fingerprint(region->body);
     hoisted(&hoister, region->body, true, (Place){0});
-    if (nodes_equal(original, region->body)) {
+    if (node_fingerprint(region->body) == original) {
         hoist_last_counter(region, hoister.facts);
         hoister.takes_parts = true;
         hoisted(&hoister, region->body, true, (Place){0});
     }
-    return !nodes_equal(original, region->body);
+    return node_fingerprint(region->body) != original;
 }

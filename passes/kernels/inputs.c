@@ -2,7 +2,7 @@
 #include "kernels/views.h"
 
 GPtrArray *inputs_of(Node *tree) {
-    Facts *facts = gather_facts(tree);
+    g_autoptr(Facts) facts = gather_facts(tree);
     GPtrArray *inputs = g_ptr_array_new();
     FOR_EACH_NODE(node, tree)
         if (node->kind == NODE_VARIABLE && is_outer(facts, node->variable) && !node->variable->is_predeclared)

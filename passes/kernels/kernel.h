@@ -11,6 +11,7 @@ enum { MAX_AXES = 6 }; // as in hybridc_launch.h
 typedef struct Kernel {
     const char *name;
     Node *launch;
+    Survey survey; // of the launch, while the optimiser works on it
     // The general form assumes nothing. Its fast twin runs in its place if the region's checks pass.
     struct Kernel *fast;
     struct Kernel *shared;  // of a fast one: another that runs in its place if shared memory has room

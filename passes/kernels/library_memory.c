@@ -238,7 +238,7 @@ static Node *lower_statement(Node *statement, void *context) {
 }
 
 void lower_memory_calls(Region *region) {
-    rewrite(region->body, lower_statement,
-            &(Lowering){.region = region, .facts = gather_facts(region->body)});
+    g_autoptr(Facts) facts = gather_facts(region->body);
+    rewrite(region->body, lower_statement, &(Lowering){.region = region, .facts = facts});
     tidy(region->body);
 }

@@ -119,6 +119,7 @@ static Node *lower_statement(Node *statement, void *context) {
 }
 
 void lower_output_calls(Region *region) {
-    rewrite(region->body, lower_statement, &(Lowering){region, gather_facts(region->body)});
+    g_autoptr(Facts) facts = gather_facts(region->body);
+    rewrite(region->body, lower_statement, &(Lowering){region, facts});
     tidy(region->body);
 }

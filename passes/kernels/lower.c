@@ -70,7 +70,7 @@ static void lower_access(const Lowering *lowering, const Access *access) {
 }
 
 static void lower_form(Region *region, Node *body, bool is_fast) {
-    Survey survey = survey_tree(body);
+    g_auto(Survey) survey = survey_tree(body);
     Lowering lowering = {region, survey.facts, is_fast};
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     FOR_EACH(Access, access, survey.accesses)

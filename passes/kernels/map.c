@@ -71,7 +71,7 @@ static Node *extra_threads(const Mapper *mapper, const LoopHeader *header, int n
 
 static void declare_grid(Mapper *mapper, GPtrArray *loops) {
     Kernel *kernel = mapper->kernel;
-    Facts *facts = mapper->facts = gather_facts(kernel->launch);
+    const Facts *facts = mapper->facts;
     Node *counts[MAX_AXES] = {0};
     FOR_EACH(Node, loop, loops) {
         LoopHeader header = parallel_header(loop);
@@ -276,8 +276,12 @@ static Node *slot_work(Mapper *mapper, Node *body) {
 
 static void map_kernel(Region *region, Kernel *kernel, bool may_follow_stop) {
     g_autoptr(GPtrArray) loops = loops_of(kernel->launch);
-    Mapper mapper = {
-        .region = region, .kernel = kernel, .axes = (int)loops->len, .may_follow_stop = may_follow_stop};
+    g_autoptr(Facts) facts = gather_facts(kernel->launch);
+    Mapper mapper = {.region = region,
+                     .facts = facts,
+                     .kernel = kernel,
+                     .axes = (int)loops->len,
+                     .may_follow_stop = may_follow_stop};
     mapper.lanes = new_variable("lanes", &type_unsigned, (Location){0});
     mapper.point = new_variable("point", array_of(&type_long, MAX(mapper.axes, 1)), (Location){0});
     FOR_EACH_NODE(node, kernel->launch)

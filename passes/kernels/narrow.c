@@ -57,7 +57,7 @@ static bool narrow_variable(const Node *tree, Node *scope, const Variable *varia
 }
 
 bool narrow_scopes(Node *tree) {
-    Facts *facts = gather_facts(tree);
+    g_autoptr(Facts) facts = gather_facts(tree);
     bool has_changed = false;
     FOR_EACH_NODE(scope, tree)
         for (int n = 0; scope->kind == NODE_BLOCK && n < scope->count; n++) {

@@ -77,7 +77,6 @@ static bool region_reads(const Region *region, const Survey *survey, GPtrArray *
 typedef struct {
     GPtrArray *read_on_host;
     GPtrArray *regions;
-    GArray *surveys; // one for each region
 } Readers;
 
 static bool is_live_local(const Readers *readers, const Region *own, const Variable *variable,
@@ -85,10 +84,8 @@ static bool is_live_local(const Readers *readers, const Region *own, const Varia
     g_autoptr(GHashTable) summaries = g_hash_table_new(NULL, NULL);
     FOR_EACH(Region, region, readers->regions)
         if (region->nest->function == own->nest->function)
-            g_hash_table_insert(
-                summaries, region->nest->loop,
-                region_reads(region, &g_array_index(readers->surveys, Survey, region_index), objects) ? region
-                                                                                                      : NULL);
+            g_hash_table_insert(summaries, region->nest->loop,
+                                region_reads(region, &region->survey, objects) ? region : NULL);
     Liveness liveness = {.variable = variable, .summaries = summaries};
     solve_liveness(&liveness, own->nest->function->body);
     g_autoptr(GHashTable) live_exits = liveness.live_exits;
@@ -120,19 +117,13 @@ static bool may_be_read(const Readers *readers, const Region *own, const Scratch
     bool runs_once =
         variable && variable->storage == STORAGE_AUTOMATIC && !may_repeat_in_scope(own->nest, variable);
     FOR_EACH(Region, region, readers->regions)
-        if (!(runs_once && region == own) &&
-            region_reads(region, &g_array_index(readers->surveys, Survey, region_index), objects))
+        if (!(runs_once && region == own) && region_reads(region, &region->survey, objects))
             return true;
     return any_shares_memory(readers->read_on_host, objects);
 }
 
 void find_last_values(const Program *program, GPtrArray *regions) {
-    g_autoptr(GArray) surveys = g_array_new(false, false, sizeof(Survey));
-    FOR_EACH(Region, region, regions) {
-        Survey survey = survey_tree(region->body);
-        g_array_append_val(surveys, survey);
-    }
-    Readers readers = {sets_read_on_host(program), regions, surveys};
+    Readers readers = {sets_read_on_host(program), regions};
     FOR_EACH(Region, region, regions)
         FOR_EACH(Scratch, scratch, region->scratches)
             scratch->needs_last_value = !scratch->usage->clause && may_be_read(&readers, region, scratch);

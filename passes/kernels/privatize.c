@@ -398,8 +398,9 @@ static bool has_ended(GPtrArray *ended, const Usage *usage) {
 }
 
 // Returns whether it changed the tree, which ends the survey's use.
-static bool privatize_first(Region *region, GPtrArray *ended) {
+static bool privatize_first(Region *region, GPtrArray *ended, GArray *surveys) {
     Survey survey = survey_tree(region->body);
+    g_array_append_val(surveys, survey);
     FOR_EACH(Context, loop, survey.contexts) {
         if (!loop->parallel)
             continue;
@@ -420,6 +421,8 @@ static bool privatize_first(Region *region, GPtrArray *ended) {
 
 void privatize(Region *region) {
     g_autoptr(GPtrArray) ended = g_ptr_array_new();
-    while (privatize_first(region, ended))
+    g_autoptr(GArray) surveys = g_array_new(false, false, sizeof(Survey)); // `ended` points into them
+    g_array_set_clear_func(surveys, (GDestroyNotify)survey_clear);
+    while (privatize_first(region, ended, surveys))
         continue;
 }

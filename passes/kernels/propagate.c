@@ -68,11 +68,15 @@ static Node *decide(Node *node, void *context) {
 }
 
 static bool substitute_definitions(Node *tree) {
-    Propagation propagation = {.facts = gather_facts(tree)};
+    g_autoptr(Facts) facts = gather_facts(tree);
+    Propagation propagation = {.facts = facts};
     FOR_EACH_NODE(node, tree)
         if (node->kind == NODE_BLOCK)
             stabilize_pointers(&propagation, node);
-    propagation.facts = gather_facts(tree);
+    if (propagation.has_changed) {
+        facts_free(facts);
+        facts = propagation.facts = gather_facts(tree);
+    }
     rewrite(tree, substitute, &propagation);
     rewrite(tree, decide, &propagation);
     tidy(tree);

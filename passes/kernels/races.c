@@ -97,7 +97,7 @@ static GPtrArray *distinct_accesses(const Usage *usage) {
 
 // Constant sizes may leave a host loop empty, and the subscripts inside it then mean nothing.
 static bool is_never_reached(const Nest *nest) {
-    Facts *facts = gather_facts(nest->function->body);
+    g_autoptr(Facts) facts = gather_facts(nest->function->body);
     FOR_EACH_NODE(node, nest->function->body) {
         LoopHeader header;
         int64_t first = 0, limit = 0;
@@ -165,7 +165,7 @@ static void check_generators(Node *tree) {
 }
 
 void check_races(Region *region) {
-    Survey survey = survey_tree(region->body);
+    const Survey survey = region->survey;
     int errors = error_count();
     if (outermost_loop(region))
         check_generators(outermost_loop(region));

@@ -113,7 +113,7 @@ static const Context *outermost_context(const Context *context) {
 }
 
 void lower_reductions(Region *region) {
-    Survey survey = survey_tree(region->body);
+    g_auto(Survey) survey = survey_tree(region->body);
     g_autoptr(GHashTable) totals = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) clauses = g_ptr_array_new();
     g_autoptr(GPtrArray) outer_clauses = g_ptr_array_new(); // column code may repeat a clause of its caller's

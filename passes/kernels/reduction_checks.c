@@ -165,7 +165,7 @@ static void check_clause(const Survey *survey, const Context *loop, const Node *
 }
 
 void check_reductions(Region *region) {
-    Survey survey = survey_tree(region->body);
+    const Survey survey = region->survey;
     FOR_EACH(Context, loop, survey.contexts)
         for (int n = 1; loop->parallel && n < loop->parallel->count; n++)
             if (loop->parallel->children[n]->op != OP_NONE)
@@ -196,7 +196,7 @@ static const Access *update_through_alias(const Survey *survey, const Node *targ
 
 // If it is no alias after all, reducing into it still gives the serial result, or fails the checks above.
 void follow_reduction_aliases(Region *region) {
-    Survey survey = survey_tree(region->body);
+    const Survey survey = region->survey;
     Node *loop = outermost_loop(region);
     for (int n = 1; loop && n < loop->count; n++) {
         Node *clause = loop->children[n];

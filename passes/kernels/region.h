@@ -2,6 +2,7 @@
 // this folder rewrite the copy; pipeline.c lists them in order.
 #pragma once
 
+#include "analysis/access.h"
 #include "analysis/nest.h"
 #include "ir/build.h"
 #include "ir/copy.h"
@@ -39,6 +40,7 @@ typedef struct {
     Node *setup;     // runs on the host once the arrays are bound
     Node *epilogue;  // runs on the host after the kernels
 
+    Survey survey;        // of the body as the checks see it, before `privatize`
     GPtrArray *scratches; // of Scratch; see sharing.h
     GPtrArray *totals;    // of Variable: the device's totals of the scalar reductions
     GPtrArray *kernels;   // of Kernel; see kernel.h
@@ -91,7 +93,7 @@ void propagate(Region *region);
 void lower_memory_calls(Region *region);
 void lower_output_calls(Region *region);
 void check_device_limits(Region *region);
-void check_host_attributes(Region *region, const Program *program);
+void check_host_attributes(GPtrArray *regions, const Program *program);
 // This one must wait until scratch has become local.
 void check_pointer_stores(Region *region);
 

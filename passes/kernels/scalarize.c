@@ -119,7 +119,8 @@ static Node *use_members(Node *node, void *context) {
 bool scalarize_records(Node *tree) {
     g_autoptr(GHashTable) members =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    Scalarizer scalarizer = {.members = members, .facts = gather_facts(tree)};
+    g_autoptr(Facts) facts = gather_facts(tree);
+    Scalarizer scalarizer = {.members = members, .facts = facts};
     rewrite(tree, split_copy, &scalarizer);
     FOR_EACH_NODE(node, tree)
         if (node->kind == NODE_DECLARE && !node->children[0] && has_plain_fields(node->variable->type))

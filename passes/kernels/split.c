@@ -366,7 +366,8 @@ static void name_kernels(Region *region) {
 void split(Region *region) {
     g_autoptr(GHashTable) repeatable = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) host_counters = g_ptr_array_new();
-    Splitter splitter = {region, gather_facts(region->body), repeatable, host_counters, NULL};
+    g_autoptr(Facts) facts = gather_facts(region->body);
+    Splitter splitter = {region, facts, repeatable, host_counters, NULL};
     FOR_EACH_NODE(node, region->body)
         if (node->kind == NODE_DECLARE && is_scalar(node->variable->type) &&
             definition_of(splitter.facts, node->variable) && is_repeatable(&splitter, node->children[0]))

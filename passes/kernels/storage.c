@@ -62,7 +62,7 @@ void fix_length(Node *block, Variable *local, int64_t length) {
 }
 
 void settle_lengths(Region *region) {
-    Facts *facts = gather_facts(region->body);
+    g_autoptr(Facts) facts = gather_facts(region->body);
     FOR_EACH_NODE(block, region->body)
         for (int n = 0; block->kind == NODE_BLOCK && n < block->count; n++) {
             Variable *local = block->children[n]->kind == NODE_DECLARE ? block->children[n]->variable : NULL;
@@ -253,7 +253,7 @@ void place_local_arrays(Region *region, Kernel *kernel) {
     kernel->slots = new_variable("slots", &type_long, (Location){0});
     kernel->slot_bytes = make_integer(&type_long, 0);
     kernel->slot_scratch = make_block();
-    Facts *facts = gather_facts(kernel->launch);
+    g_autoptr(Facts) facts = gather_facts(kernel->launch);
     update_locals_plainly(facts, kernel->launch);
     FOR_EACH_NODE(node, kernel->launch)
         if (node->kind == NODE_DECLARE && node->variable->type->kind == TYPE_ARRAY)

@@ -83,7 +83,8 @@ static bool means(Speller *speller, Variable *variable, const Node *wanted) {
 }
 
 Variable *synonym_of(const Region *region, const Node *load) {
-    Speller speller = {region, gather_facts(region->nest->function->body)};
+    g_autoptr(Facts) facts = gather_facts(region->nest->function->body);
+    Speller speller = {region, facts};
     Node *wanted = rewrite(node_copy(load), spell_out, &speller);
     FOR_EACH(Outer, outer, region->outers)
         if (outer->origin && !outer->held && means(&speller, outer->variable, wanted))

@@ -52,20 +52,26 @@ static bool declares_nothing(const Node *block) {
     return true;
 }
 
+static bool needs_no_braces(const Node *block, const Node *statement) {
+    return statement->kind == NODE_BLOCK &&
+           (statement->is_implicit || statement->count == 0 ||
+            (!statement->text && (declares_nothing(statement) || block->count == 1)));
+}
+
 static Node *tidy_block(Node *block) {
-    Node *merged = make_block();
-    for (int n = 0; n < block->count; n++) {
-        Node *statement = block->children[n];
-        bool needs_no_braces = statement->kind == NODE_BLOCK &&
-                               (statement->is_implicit || statement->count == 0 ||
-                                (!statement->text && (declares_nothing(statement) || block->count == 1)));
-        if (needs_no_braces)
-            append_all(merged, statement);
+    bool is_tidy = true;
+    for (int n = 0; n < block->count; n++)
+        is_tidy &= !needs_no_braces(block, block->children[n]);
+    if (is_tidy)
+        return block;
+    Node merged = {0};
+    for (int n = 0; n < block->count; n++)
+        if (needs_no_braces(block, block->children[n]))
+            append_all(&merged, block->children[n]);
         else
-            node_append(merged, statement);
-    }
-    block->children = merged->children;
-    block->count = merged->count;
+            node_append(&merged, block->children[n]);
+    block->children = merged.children;
+    block->count = merged.count;
     return block;
 }
 
@@ -139,7 +145,8 @@ void tidy(Node *tree) {
     do {
         g_autoptr(GHashTable) reads = g_hash_table_new(NULL, NULL);
         note_reads(reads, tree, NULL);
-        tidier = (Tidier){.facts = gather_facts(tree), .reads = reads};
+        g_autoptr(Facts) facts = gather_facts(tree);
+        tidier = (Tidier){.facts = facts, .reads = reads};
         rewrite(tree, tidy_node, &tidier);
     } while (tidier.has_changed);
 }

@@ -100,6 +100,7 @@ void add_member(Run *run, GPtrArray *keys, Region *region, Meanings *meanings) {
     g_ptr_array_add(run->members, member);
     Work work = member_work(run, member);
     normalise(&work);
+    survey_clear(&member->kernel.survey);
 }
 
 Work member_work(const Run *run, Member *member) {
@@ -109,9 +110,10 @@ Work member_work(const Run *run, Member *member) {
     return work;
 }
 
-Work survey_run(const Run *run) {
-    Kernel *all = ARENA_NEW(Kernel);
-    all->launch = make_block();
+Work survey_run(Run *run) {
+    Kernel *all = &run->all;
+    all->launch = all->launch ? all->launch : make_block();
+    all->launch->count = 0;
     FOR_EACH(Member, member, run->members)
         if (!member->is_absorbed)
             node_append(all->launch, member->kernel.launch);

@@ -80,6 +80,7 @@ GPtrArray *merge_regions(const Program *program, GPtrArray *regions) {
     FOR_EACH(Run, run, runs) {
         absorb_producers(run, needed);
         join_siblings(run);
+        survey_clear(&run->all.survey);
         add_clusters(run, regions);
     }
     FOR_EACH(Run, run, runs) {

@@ -27,6 +27,7 @@ typedef struct {
     Function *function;
     GPtrArray *statements, *callees;
     GPtrArray *members, *clusters;
+    Kernel all;    // those of the members that are left, to be surveyed together
     Region *scope; // its outers are the variables of the run
 } Run;
 
@@ -42,7 +43,7 @@ Node *meaning_in(Meanings *meanings, const Node *expression);
 // `keys` holds the meaning of each outer of the run's scope.
 void add_member(Run *run, GPtrArray *keys, Region *region, Meanings *meanings);
 // Surveys the kernels that are left together, so that their subscripts can be compared.
-Work survey_run(const Run *run);
+Work survey_run(Run *run);
 Work member_work(const Run *run, Member *member);
 bool writes_to(const Work *work, const Member *member, const Variable *root);
 

@@ -141,7 +141,7 @@ static void add_objects(GPtrArray *needed, const Access *access) {
         add_unique(needed, objects_of_lvalue(access->lvalue));
 }
 
-static void add_uncovered_reads(GPtrArray *needed, const Run *run) {
+static void add_uncovered_reads(GPtrArray *needed, Run *run) {
     Work work = survey_run(run);
     g_autoptr(GHashTable) producers =
         g_hash_table_new(NULL, NULL); // of each root's latest writer, if it is one

@@ -93,6 +93,8 @@ static void join(const Run *run, Member *first, Member *second) {
     body->is_implicit = false;
     first->is_absorbed = true;
     remark(&later, (Location){0}, "this region is joined with '%s'", first->region->nest->name);
+    survey_clear(&first->kernel.survey);
+    survey_clear(&second->kernel.survey);
 }
 
 static bool is_plain_work(const Member *member) {

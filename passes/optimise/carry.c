@@ -236,10 +236,15 @@ void carry_values(Work *work) {
     FOR_EACH(Context, loop, work->survey.contexts)
         if (loop->counter && !loop->parallel)
             g_ptr_array_insert(bodies, 0, loop->node);
+    const Node *changed = NULL;
     FOR_EACH(Node, loop, bodies) {
+        if (changed && contains_node(loop, changed)) { // what lies beside the changes is still as surveyed
+            resurvey(work);
+            changed = NULL;
+        }
         Sweep sweep;
         if (find_sweep(work, loop, &sweep) && !is_barrier(sweep.body) &&
             !has_inner_jumps(work->kernel->launch, sweep.body) && carry_in(work, &sweep))
-            resurvey(work);
+            changed = loop;
     }
 }

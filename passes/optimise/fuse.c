@@ -188,8 +188,10 @@ static const char *fuse_pair(Work *work, Pair *pair) {
     Node original = *pair->block, *first = NULL, *second = NULL;
     if (!align(work, pair, &first, &second))
         return "their ranges differ";
+    g_auto(Survey) aligned = survey_tree(work->kernel->launch);
     Work trial = *work;
-    resurvey(&trial);
+    trial.survey = aligned;
+    trial.facts = aligned.facts;
     if (join(&trial, pair, first, second))
         return NULL;
     *pair->block = original;

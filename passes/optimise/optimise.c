@@ -52,7 +52,8 @@ int setting(const Region *region, const Kernel *kernel, const char *key, int cho
 }
 
 void resurvey(Work *work) {
-    work->survey = survey_tree(work->kernel->launch);
+    update_survey(&work->kernel->survey, work->kernel->launch);
+    work->survey = work->kernel->survey;
     work->facts = work->survey.facts;
 }
 
@@ -65,8 +66,10 @@ void apply_optimisation(const Optimisation *pass, Region *region) {
             continue;
         Work work = {.region = region, .kernel = kernel, .pass = pass->name};
         resurvey(&work);
+        uint64_t before = work.survey.fingerprint;
         pass->run(&work);
-        tidy(work.kernel->launch);
+        if (node_fingerprint(kernel->launch) != before)
+            tidy(kernel->launch);
     }
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     Region *region;
     Kernel *kernel;
     const char *pass;
-    Survey survey; // of the launch; call `resurvey` after changing that
+    Survey survey; // the kernel's; after changing the launch call `resurvey`, which frees the old one
     Facts *facts;
     Variable *group_start; // the counter of a tile
 } Work;

@@ -20,14 +20,14 @@ static bool settles_choice(const Work *work, const Sweep *sweep, Operator side) 
     return false;
 }
 
-static bool peel_sweep(Work *work, Node *loop) {
+static void peel_sweep(Work *work, Node *loop) {
     Sweep sweep;
     if (!find_sweep(work, loop, &sweep) || is_barrier(sweep.body) || contains_kind(sweep.body, NODE_FOR) ||
         cost_of(sweep.body) > LARGEST_PEELED_COST)
-        return false;
+        return;
     int below = settles_choice(work, &sweep, OP_MIN), above = settles_choice(work, &sweep, OP_MAX);
     if (below + above == 0 || !promise_natural(work, plus(span_of(&sweep), 1 - below - above)))
-        return false;
+        return;
     remark(work, loop->location, "the %s taken out of this loop",
            below && above ? "end levels are"
            : below        ? "lowest level is"
@@ -36,12 +36,12 @@ static bool peel_sweep(Work *work, Node *loop) {
     block->is_implicit = true;
     append_peeled(block, sweep, sweep.direction, below, above);
     *loop = *block;
-    return true;
 }
 
 void peel_ends(Work *work) {
     FOR_EACH_NODE(node, work->kernel->launch)
-        if (node->kind == NODE_FOR && peel_sweep(work, node))
-            resurvey(work);
+        if (node->kind == NODE_FOR) // only innermost loops change, so one survey serves all
+            peel_sweep(work, node);
+    resurvey(work);
     simplify(work);
 }

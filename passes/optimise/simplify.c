@@ -77,11 +77,9 @@ static Node *folded(Facts *facts, Node *node, const Context *context) {
 static Context *context_of_child(const Work *work, const Node *node, int child, Context *outer) {
     bool is_body = node->kind == NODE_FOR && child == FOR_BODY,
          is_branch = node->kind == NODE_IF && child > 0;
-    int skipped = is_branch ? child - 1 : 0;
-    FOR_EACH(Context, context, work->survey.contexts)
-        if ((is_body || is_branch) && context->node == node && skipped-- == 0)
-            return context;
-    return outer;
+    Context *context =
+        is_body || is_branch ? context_of(&work->survey, node, is_branch ? child - 1 : 0) : NULL;
+    return context ? context : outer;
 }
 
 static Node *simplified(const Work *work, Node *node, Context *context) {

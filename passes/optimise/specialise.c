@@ -11,7 +11,7 @@ static Node *with_known_values(Node *tree, const Node *known) {
 }
 
 static void fix_lengths(Kernel *kernel) {
-    Facts *facts = gather_facts(kernel->launch);
+    g_autoptr(Facts) facts = gather_facts(kernel->launch);
     FOR_EACH_NODE(node, kernel->launch) {
         if (node->kind != NODE_DECLARE || !is_variable_length(node->variable->type))
             continue;

@@ -46,12 +46,8 @@ bool match_sweep(const Work *work, Context *loop, Sweep *sweep) {
 }
 
 bool find_sweep(const Work *work, const Node *statement, Sweep *sweep) {
-    if (statement->kind != NODE_FOR)
-        return false;
-    FOR_EACH(Context, loop, work->survey.contexts)
-        if (loop->node == statement && loop->counter)
-            return !loop->parallel && match_sweep(work, loop, sweep);
-    return false;
+    Context *loop = statement->kind == NODE_FOR ? context_of(&work->survey, statement, 0) : NULL;
+    return loop && !loop->parallel && match_sweep(work, loop, sweep);
 }
 
 Polynomial span_of(const Sweep *sweep) {

@@ -81,11 +81,9 @@ static Node *group_of(const Sweep *sweep, Variable *start, int factor, GPtrArray
 }
 
 static void gather_in_groups(Work *work, GPtrArray *groups) {
-    FOR_EACH(Node, group, groups) {
-        resurvey(work);
-        gather_loads(work, group);
-    }
     resurvey(work);
+    FOR_EACH(Node, group, groups) // none holds another, so one survey serves all
+        gather_loads(work, group);
 }
 
 static bool is_pointwise(const Work *work, Node *innermost) {
@@ -183,11 +181,11 @@ void tile_threads(Work *work) {
     gather_in_groups(work, groups);
 }
 
-static bool unroll_sweep(Work *work, Node *loop, GPtrArray *groups) {
+static void unroll_sweep(const Work *work, Node *loop, GPtrArray *groups) {
     Sweep sweep;
     if (!find_sweep(work, loop, &sweep) || is_barrier(sweep.body) || contains_kind(sweep.body, NODE_FOR) ||
         contains_kind(sweep.body, NODE_DO))
-        return false;
+        return;
     g_autoptr(GPtrArray) accesses = accesses_within(work, sweep.body);
     // Shared memory leaves room for few threads, each of which has many registers and must keep many loads in
     // flight.
@@ -196,18 +194,17 @@ static bool unroll_sweep(Work *work, Node *loop, GPtrArray *groups) {
     factor = factor > 1 ? setting(work->region, work->kernel, "unroll", factor) : 1;
     if (factor <= 1 || loads_of(&sweep, accesses, 1) == 0) {
         g_ptr_array_add(groups, sweep.body);
-        return false;
+        return;
     }
     remark(work, loop->location, "this loop loads %d levels at a time", factor);
     Variable *start = new_counter(&sweep);
     *loop = *sweep_loop(&sweep, start, factor, group_of(&sweep, start, factor, groups));
-    return true;
 }
 
 void unroll_loops(Work *work) {
     g_autoptr(GPtrArray) groups = g_ptr_array_new();
     FOR_EACH_NODE(node, work->kernel->is_tiled ? NULL : work->kernel->launch)
-        if (node->kind == NODE_FOR && unroll_sweep(work, node, groups))
-            resurvey(work);
+        if (node->kind == NODE_FOR) // only innermost loops change, so one survey serves all
+            unroll_sweep(work, node, groups);
     gather_in_groups(work, groups);
 }

@@ -1,27 +1,34 @@
 #include "support/arena.h"
 
-#include <stdalign.h>
-#include <stddef.h>
-
 // The address sanitizer sees only the bounds of what malloc returns.
 #ifdef __SANITIZE_ADDRESS__
-enum { CHUNK_SIZE = 0 };
+enum { SMALLEST_CHUNK = 1, LARGEST_CHUNK = 1 };
 #else
-enum { CHUNK_SIZE = 1 << 20 };
+enum { SMALLEST_CHUNK = 1 << 12, LARGEST_CHUNK = 1 << 20 };
 #endif
 
-void *arena_allocate(size_t size) {
-    static _Thread_local char *next;
-    static _Thread_local size_t left;
-    size = (size + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
-    if (size > left) {
-        left = MAX(size, CHUNK_SIZE);
-        next = g_malloc0(left);
+void *pool_allocate(Pool *pool, size_t size) {
+    size = (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
+    if (size > pool->left) {
+        pool->left = MAX(size, CLAMP(pool->total, SMALLEST_CHUNK, LARGEST_CHUNK));
+        pool->total += pool->left;
+        pool->next = g_malloc0(pool->left);
+        pool->chunks = g_slist_prepend(pool->chunks, pool->next);
     }
-    void *memory = next;
-    next += size;
-    left -= size;
+    void *memory = pool->next;
+    pool->next += size;
+    pool->left -= size;
     return memory;
+}
+
+void pool_clear(Pool *pool) {
+    g_slist_free_full(pool->chunks, g_free);
+    *pool = (Pool){0};
+}
+
+void *arena_allocate(size_t size) {
+    static _Thread_local Pool arena;
+    return pool_allocate(&arena, size);
 }
 
 const char *arena_format(const char *format, ...) {

@@ -1,4 +1,4 @@
-// Memory that lives until the translator exits, as nearly all of its data does.
+// Memory that lives until the translator exits, as most of its data does, or until its pool is freed.
 #pragma once
 
 #include <glib.h>
@@ -10,6 +10,18 @@ void *arena_allocate(size_t size);
 const char *arena_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 #define ARENA_NEW(type) ((type *)arena_allocate(sizeof(type)))
+
+// Starts as all zeros.
+typedef struct {
+    GSList *chunks;
+    char *next;
+    size_t left, total;
+} Pool;
+
+void *pool_allocate(Pool *pool, size_t size);
+void pool_clear(Pool *pool);
+
+#define POOL_NEW(pool, type) ((type *)pool_allocate(pool, sizeof(type)))
 
 // Declares `item` as each element of a GPtrArray in turn. The array may grow meanwhile. The inner loop
 // runs once and only declares the item; `break` leaves its flag set, which ends the outer loop too.
