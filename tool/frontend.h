@@ -5,9 +5,23 @@
 
 G_BEGIN_DECLS
 
-// Parses and links the sources. Both lists end in NULL; `flags` are the user's compiler and linker flags.
-// `_OPENMP` is defined if `has_openmp`, as it will be in the build. Returns NULL after reporting errors.
+typedef struct {
+    const char *path;
+    const char *const *flags; // the user's compiler and linker flags, ending in NULL
+    bool has_openmp;          // `_OPENMP` is defined, as it will be in the build
+} SourceToParse;
+
+// Parses and links the sources, which end in one without a path. Returns NULL after reporting errors.
 // It recurses once for each term of a long sum, so it wants a large stack.
-Program *parse_program(const char *const *sources, const char *const *flags, bool has_openmp);
+Program *parse_program(const SourceToParse *sources);
+
+// An entry of compile_commands.json.
+typedef struct {
+    const char *folder, *file;
+    char **words;
+} CompileCommand;
+
+// Returns a list of CompileCommand, or NULL after setting `problem`.
+GPtrArray *read_compile_commands(const char *path, const char **problem);
 
 G_END_DECLS

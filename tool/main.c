@@ -24,12 +24,19 @@ typedef struct {
     GPtrArray *files; // of OutputFile; NULL after errors
 } Translation;
 
+static const SourceToParse *sources_to_parse(const Request *request) {
+    SourceToParse *sources = arena_allocate((g_strv_length(request->sources) + 1) * sizeof *sources);
+    const char *const *flags = parser_flags(&request->flags, request->compiler);
+    bool has_openmp = request->options.target == TARGET_OPENMP || request->flags.has_openmp;
+    for (int n = 0; request->sources[n]; n++)
+        sources[n] = (SourceToParse){request->sources[n], flags, has_openmp};
+    return sources;
+}
+
 static void *translate(void *argument) {
     Translation *translation = argument;
     const Request *request = &translation->request;
-    bool has_openmp = request->options.target == TARGET_OPENMP || request->flags.has_openmp;
-    translation->program = parse_program((const char *const *)request->sources,
-                                         parser_flags(&request->flags, request->compiler), has_openmp);
+    translation->program = parse_program(sources_to_parse(request));
     GPtrArray *kernels = translation->program ? run_passes(translation->program, &request->options) : NULL;
     translation->files = kernels ? project_files(request, translation->program, kernels) : NULL;
     return NULL;

@@ -41,6 +41,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         g_string_append(text, code_after[place]);
     }
     write_input("input.c", text->str, text->len);
-    parse_program((const char *[]){"input.c", NULL}, (const char *[]){NULL}, false);
+    parse_program((SourceToParse[]){{"input.c", (const char *[]){NULL}, false}, {0}});
     return 0;
 }

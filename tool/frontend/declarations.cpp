@@ -1,6 +1,7 @@
 // Types, variables and functions. C fixes a run-time array length where its type is written, so each such
 // length becomes a variable of its own, an extent, which no later assignment can change.
 #include "converter.h"
+#include "versions.h"
 
 extern "C" {
 #include "host/edit.h"
@@ -207,7 +208,7 @@ Record *Converter::record_of(const clang::RecordDecl *declaration) {
         auto bits = static_cast<int64_t>(layout.getFieldOffset(member->getFieldIndex()));
         *field = {name_of(member), type_of(member->getType()),
                   context.toCharUnitsFromBits(bits).getQuantity(),
-                  member->isBitField() ? static_cast<int>(member->getBitWidthValue(context)) : -1};
+                  member->isBitField() ? bit_width(*member) : -1};
         g_ptr_array_add(record->fields, field);
     }
     return record;

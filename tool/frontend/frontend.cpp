@@ -10,13 +10,11 @@
 #include "constants.h"
 #include "converter.h"
 #include "support/diagnostics.h"
+#include "versions.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Basic/DiagnosticSema.h>
-#include <clang/Basic/TargetInfo.h>
-#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
-#include <clang/Frontend/Utils.h>
 #include <llvm/Support/Path.h>
 
 namespace frontend {
@@ -101,17 +99,14 @@ std::unique_ptr<clang::CompilerInvocation> invocation_for(llvm::ArrayRef<std::st
     std::vector<const char *> command = {"clang", "-fsyntax-only", "-xc", "-"};
     for (const std::string &argument : arguments)
         command.push_back(argument.c_str());
-    auto options = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
-    options->IgnoreWarnings = true;
+    clang::DiagnosticOptions options;
     clang::CreateInvocationOptions setting;
-    setting.Diags =
-        clang::CompilerInstance::createDiagnostics(options.get(), &consumer, /*ShouldOwnClient=*/false);
+    setting.Diags = new_engine(options, consumer);
+    setting.Diags->setIgnoreAllWarnings(true);
     std::unique_ptr<clang::CompilerInvocation> invocation = clang::createInvocation(command, setting);
     if (!invocation)
         return nullptr;
-    llvm::IntrusiveRefCntPtr<clang::TargetInfo> target =
-        clang::TargetInfo::CreateTargetInfo(*setting.Diags, invocation->TargetOpts);
-    if (!target || setting.Diags->hasErrorOccurred())
+    if (!new_target(*setting.Diags, *invocation) || setting.Diags->hasErrorOccurred())
         return nullptr;
     invocation->getFrontendOpts().DisableFree = false;
     invocation->getDiagnosticOpts().ErrorLimit = 0;
@@ -155,25 +150,41 @@ bool parse_unit(const char *source, const clang::CompilerInvocation &common, Lin
     auto invocation = std::make_shared<clang::CompilerInvocation>(common);
     invocation->getFrontendOpts().Inputs = {clang::FrontendInputFile(source, clang::Language::C)};
     Reporter reporter;
-    clang::CompilerInstance compiler;
-    compiler.setInvocation(invocation);
-    compiler.createDiagnostics(&reporter, /*ShouldOwnClient=*/false);
+    std::unique_ptr<clang::CompilerInstance> compiler = new_compiler(invocation, reporter);
     RecordAction action(linker, reporter);
-    return compiler.ExecuteAction(action);
+    return compiler->ExecuteAction(action);
 }
 
-Program *parse_and_link(const char *const *sources, const char *const *flags, bool has_openmp) {
+// One for each source, shared among neighbours with the same flags. Empty if Clang refuses any.
+std::vector<std::shared_ptr<clang::CompilerInvocation>> invocations_for(const SourceToParse *sources) {
+    std::vector<std::shared_ptr<clang::CompilerInvocation>> invocations;
+    std::vector<std::string> previous;
+    for (; sources->path; sources++) {
+        std::vector<std::string> arguments = parsing_arguments(sources->flags, sources->has_openmp);
+        if (arguments == previous) {
+            invocations.push_back(invocations.back());
+            continue;
+        }
+        previous = arguments;
+        llvm::erase_if(arguments, is_foreign_machine_flag);
+        Reporter reporter;
+        invocations.push_back(invocation_for(arguments, reporter));
+        if (!invocations.back())
+            return {};
+    }
+    return invocations;
+}
+
+Program *parse_and_link(const SourceToParse *sources) {
     int earlier_errors = error_count();
-    std::vector<std::string> arguments = parsing_arguments(flags, has_openmp);
-    llvm::erase_if(arguments, is_foreign_machine_flag);
-    Reporter reporter;
-    std::unique_ptr<clang::CompilerInvocation> invocation = invocation_for(arguments, reporter);
-    if (!invocation)
+    auto invocations = invocations_for(sources);
+    if (invocations.empty())
         return nullptr;
     Linker linker;
     bool has_all_units = true;
-    for (; *sources; sources++)
-        has_all_units &= check_source(*sources) && parse_unit(*sources, *invocation, linker);
+    for (size_t n = 0; n < invocations.size(); n++)
+        has_all_units &=
+            check_source(sources[n].path) && parse_unit(sources[n].path, *invocations[n], linker);
     if (has_all_units)
         linker.check_library_names();
     return error_count() == earlier_errors ? linker.finish() : nullptr;
@@ -182,6 +193,6 @@ Program *parse_and_link(const char *const *sources, const char *const *flags, bo
 } // namespace
 } // namespace frontend
 
-Program *parse_program(const char *const *sources, const char *const *flags, bool has_openmp) {
-    return frontend::parse_and_link(sources, flags, has_openmp);
+Program *parse_program(const SourceToParse *sources) {
+    return frontend::parse_and_link(sources);
 }
