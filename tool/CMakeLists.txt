@@ -21,4 +21,6 @@ embed(makefile_parts ${CMAKE_CURRENT_SOURCE_DIR}/make *.mk)
 embed(script_files ${CMAKE_CURRENT_SOURCE_DIR}/scripts *.sh *.awk)
 target_include_directories(hybridc PRIVATE .)
 target_compile_definitions(hybridc PRIVATE HYBRIDC_VERSION="${PROJECT_VERSION}")
+# An LLVM in /opt or in a home folder must still be found after installation.
+set_target_properties(hybridc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_libraries(hybridc PRIVATE frontend passes Threads::Threads)

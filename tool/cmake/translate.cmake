@@ -1,4 +1,4 @@
-# The build step of HybridCConfig.cmake: cmake -Dfolder=... -P translate.cmake
+# The build step of functions.cmake: cmake -Dfolder=... -P translate.cmake
 # Runs hybridc with the target's flags, and points the files that CMake compiles at its output.
 cmake_minimum_required(VERSION 3.25)
 include("${folder}/settings.cmake")

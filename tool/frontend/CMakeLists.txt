@@ -1,6 +1,3 @@
-find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
-find_package(Clang REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/clang)
-
 # One unit, so that the compiler and clang-tidy read Clang's headers once. Clang's analyser follows included
 # sources only from a file of this name, which rules out CMake's own unity build.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
