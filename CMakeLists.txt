@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(HybridC VERSION 0.1.0 LANGUAGES NONE)
 
-if(NOT PROJECT_IS_TOP_LEVEL)
+# The fuzz targets set the second, since their flags are meant for our sources.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT HYBRIDC_SHARES_BUILD)
     include(tool/cmake/subproject.cmake)
     return()
 endif()

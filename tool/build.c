@@ -6,6 +6,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
+#include "flags.h"
 #include "output.h"
 #include "signals.h"
 #include "support/arena.h"
@@ -23,7 +24,15 @@ static bool check_destination(const char *program, GPtrArray *inputs) {
     return error_count() == 0;
 }
 
-static bool run_make(const char *folder) {
+// What make builds in place of the file.
+static const char *goal_for(const char *program) {
+    g_autofree char *name = g_path_get_basename(program);
+    if (!is_object_or_library(name) || g_str_has_suffix(name, ".o"))
+        return PROGRAM_NAME;
+    return g_str_has_suffix(name, ".a") ? STATIC_LIBRARY_NAME : SHARED_LIBRARY_NAME;
+}
+
+static bool run_make(const char *folder, const char *goal) {
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
     g_subprocess_launcher_set_cwd(launcher, folder);
     // The options and variables of a make that called us are not meant for this Makefile.
@@ -33,7 +42,7 @@ static bool run_make(const char *folder) {
     g_subprocess_launcher_unsetenv(launcher, "CC");
     g_autoptr(GError) error = NULL;
     g_autoptr(GSubprocess) make = g_subprocess_launcher_spawn(
-        launcher, &error, "make", "--silent", arena_format("--jobs=%u", g_get_num_processors()), NULL);
+        launcher, &error, "make", "--silent", arena_format("--jobs=%u", g_get_num_processors()), goal, NULL);
     if (!make)
         report_error((Location){0}, "cannot run make: %s", error->message);
     else if (!g_subprocess_wait_check(make, NULL, NULL) && !is_interrupted())
@@ -43,7 +52,7 @@ static bool run_make(const char *folder) {
 
 static bool move_program(const char *folder, const char *program) {
     g_autoptr(GFile) from =
-        g_vfs_get_file_for_path(g_vfs_get_local(), arena_format("%s/" PROGRAM_NAME, folder));
+        g_vfs_get_file_for_path(g_vfs_get_local(), arena_format("%s/%s", folder, goal_for(program)));
     g_autoptr(GFile) to = g_vfs_get_file_for_path(g_vfs_get_local(), program);
     g_autoptr(GError) error = NULL;
     if (g_file_move(from, to, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, &error))
@@ -61,7 +70,8 @@ bool build_program(const char *program, GPtrArray *files, GPtrArray *inputs) {
         report_error((Location){0}, "cannot make a temporary folder: %s", error->message);
         return false;
     }
-    bool is_built = write_folder(folder, files, inputs) && run_make(folder) && move_program(folder, program);
+    bool is_built = write_folder(folder, files, inputs) && run_make(folder, goal_for(program)) &&
+                    move_program(folder, program);
     remove_tree(folder);
     return is_built;
 }

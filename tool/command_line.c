@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "choices.h"
+#include "compile_commands.h"
 #include "pipeline.h"
 #include "support/arena.h"
 
@@ -27,7 +28,8 @@ static const char summary[] =
     "  hybridc tune      --target=T -o TUNING  FILE... [-- compiler and linker flags]\n"
     "\n"
     "`translate` writes a self-contained folder, in which `make` builds DIR/program.\n"
-    "`build` does both, and keeps only the program. `tune` times variants of each kernel.";
+    "`build` does both, and keeps only the program, or a library named *.a or *.so.\n"
+    "`tune` times variants of each kernel.";
 
 static const char description[] = "CC names the host compiler (default: gcc). Run a translated program with\n"
                                   "HYBRIDC_PROFILE=1 to see its kernels and transfers.\n"
@@ -36,7 +38,7 @@ static const char description[] = "CC names the host compiler (default: gcc). Ru
 
 // The options as they were typed.
 typedef struct {
-    char *target, *output, *dump_after, *tuning, *run;
+    char *target, *output, *dump_after, *tuning, *run, *database;
     char **blocks, **disabled, **settings, **known_values, **operands;
     gboolean keep_regions, relaxed, remarks, check_ir, exports, help, version;
 } Arguments;
@@ -73,7 +75,9 @@ static Arguments read_arguments(int count, char **words) {
         {"target", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.target,
          "openmp, openacc, cuda, or emulate (the GPU form, checked, on the CPU)", "T"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&given.output,
-         "The folder, program or tuning file to write", "PATH"},
+         "The folder, program, library or tuning file to write", "PATH"},
+        {"compile-commands", 'p', 0, G_OPTION_ARG_FILENAME, (void *)&given.database,
+         "Take each file's flags from DIR/compile_commands.json", "DIR"},
         {"keep-regions", 0, 0, G_OPTION_ARG_NONE, &given.keep_regions,
          "Keep a kernel for each region; fuse none", NULL},
         {"block", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&given.blocks,
@@ -193,8 +197,8 @@ static Options read_options(const Arguments *given) {
     };
 }
 
-static char **read_sources(char **sources) {
-    if (!*sources)
+static char **read_sources(char **sources, bool has_database) {
+    if (!*sources && !has_database)
         wrong_call("expected at least one C file");
     for (char **source = sources; *source; source++)
         if (is_object_or_library(*source))
@@ -202,12 +206,13 @@ static char **read_sources(char **sources) {
     return sources;
 }
 
+// NULL if CC is not set.
 static const char *read_compiler(void) {
     const char *compiler = g_getenv("CC");
     if (compiler && strpbrk(compiler, "\r\n"))
         wrong_call("CC holds a line break");
     if (!compiler || !*compiler)
-        return "gcc";
+        return NULL;
     // make runs in another folder.
     bool is_relative_path = compiler[strcspn(compiler, "/ \t=$'\"~")] == '/' && *compiler != '/';
     g_autofree char *here = g_get_current_dir();
@@ -228,6 +233,7 @@ static char **translation_words(const Arguments *given, char **flags) {
     if (given->relaxed)
         g_strv_builder_add(words, "--relaxed");
     add_each(words, "--tuning=", (char *[]){given->tuning, NULL});
+    add_each(words, "--compile-commands=", (char *[]){given->database, NULL});
     add_each(words, "--block=", given->blocks);
     add_each(words, "--disable=", given->disabled);
     add_each(words, "--set=", given->settings);
@@ -235,6 +241,7 @@ static char **translation_words(const Arguments *given, char **flags) {
     add_each(words, "", given->operands + 1);
     g_strv_builder_add(words, "--");
     add_each(words, "", flags);
+    g_strv_builder_add_many(words, "-MQ", given->output, NULL);
     return g_strv_builder_end(words);
 }
 
@@ -252,12 +259,33 @@ static void read_tuning_options(Request *request, const Arguments *given, char *
     request->translation = translation_words(given, flags);
 }
 
-Request read_command_line(int count, char **words) {
-    int ours = 1;
-    while (ours < count && !g_str_equal(words[ours], "--"))
-        ours++;
-    char **flags = words + MIN(ours + 1, count);
-    Arguments given = read_arguments(ours, words);
+// Adds the words before `--`, and returns those after it. As for GCC, `@name` is a plain word without such a
+// file.
+static char **split_words(char **words, GPtrArray *ours, GPtrArray *read_files) {
+    g_autoptr(GPtrArray) rest = g_ptr_array_new();
+    GPtrArray *list = ours;
+    for (; *words; words++) {
+        bool is_file = list == ours && **words == '@' && g_file_test(*words + 1, G_FILE_TEST_IS_REGULAR);
+        g_autoptr(GPtrArray) inner =
+            is_file ? expand_response_files((char *[]){*words, NULL}, read_files) : g_ptr_array_new();
+        if (!is_file)
+            g_ptr_array_add(inner, *words);
+        FOR_EACH(char, word, inner)
+            if (list == ours && g_str_equal(word, "--"))
+                list = rest;
+            else
+                g_ptr_array_add(list, word);
+    }
+    g_ptr_array_add(rest, NULL);
+    return (char **)g_ptr_array_steal(rest, NULL);
+}
+
+Request read_command_line(char **words) {
+    g_autoptr(GPtrArray) ours = g_ptr_array_new();
+    g_autoptr(GPtrArray) read_files = g_ptr_array_new();
+    char **flags = split_words(words, ours, read_files);
+    g_ptr_array_add(ours, NULL);
+    Arguments given = read_arguments((int)ours->len - 1, (char **)ours->pdata);
     if (given.version) {
         puts("hybridc " HYBRIDC_VERSION);
         exit(EXIT_SUCCESS);
@@ -270,9 +298,16 @@ Request read_command_line(int count, char **words) {
                    request.action == ACTION_BUILD                    ? "program"
                    : request.action == ACTION_TUNE && !given.exports ? "tuning file"
                                                                      : "folder");
-    request.sources = read_sources(given.operands + 1);
+    request.sources = read_sources(given.operands + 1, given.database != NULL);
     request.compiler = read_compiler();
     read_tuning_options(&request, &given, flags);
     request.flags = read_flags(flags);
+    if (given.tuning)
+        g_ptr_array_add(read_files, given.tuning);
+    g_ptr_array_extend(request.flags.read_files, read_files, NULL, NULL);
+    if (given.database)
+        apply_compile_commands(&request, given.database);
+    if (!request.compiler)
+        request.compiler = "gcc";
     return request;
 }

@@ -15,6 +15,7 @@ typedef struct {
     const char *compiler; // shell text, as CC is
     char **sources;
     Flags flags;
+    GPtrArray *own_flags; // with -p, the Flags of each source; otherwise NULL
 
     // For `tune`.
     bool exports;
@@ -23,7 +24,7 @@ typedef struct {
 } Request;
 
 // Exits after --help, --version or a wrong call.
-Request read_command_line(int count, char **words);
+Request read_command_line(char **words);
 
 const char *target_name(Target target);
 

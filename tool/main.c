@@ -4,6 +4,7 @@
 
 #include "build.h"
 #include "command_line.h"
+#include "depfile.h"
 #include "frontend.h"
 #include "output.h"
 #include "pipeline.h"
@@ -21,15 +22,19 @@
 typedef struct {
     Request request;
     Program *program;
-    GPtrArray *files; // of OutputFile; NULL after errors
+    GPtrArray *files;  // of OutputFile; NULL after errors
+    GPtrArray *inputs; // the paths of all that was read
 } Translation;
 
 static const SourceToParse *sources_to_parse(const Request *request) {
     SourceToParse *sources = arena_allocate((g_strv_length(request->sources) + 1) * sizeof *sources);
-    const char *const *flags = parser_flags(&request->flags, request->compiler);
+    g_autoptr(GPtrArray) of_wrapper = wrapper_flags(request->compiler);
     bool has_openmp = request->options.target == TARGET_OPENMP || request->flags.has_openmp;
-    for (int n = 0; request->sources[n]; n++)
-        sources[n] = (SourceToParse){request->sources[n], flags, has_openmp};
+    for (int n = 0; request->sources[n]; n++) {
+        const Flags *own = request->own_flags ? request->own_flags->pdata[n] : NULL;
+        sources[n] = (SourceToParse){request->sources[n], parser_flags(own, &request->flags, of_wrapper),
+                                     has_openmp || (own && own->has_openmp)};
+    }
     return sources;
 }
 
@@ -38,7 +43,9 @@ static void *translate(void *argument) {
     const Request *request = &translation->request;
     translation->program = parse_program(sources_to_parse(request));
     GPtrArray *kernels = translation->program ? run_passes(translation->program, &request->options) : NULL;
-    translation->files = kernels ? project_files(request, translation->program, kernels) : NULL;
+    translation->inputs = g_ptr_array_new();
+    translation->files =
+        kernels ? project_files(request, translation->program, kernels, translation->inputs) : NULL;
     return NULL;
 }
 
@@ -59,27 +66,20 @@ static void run_on_large_stack(void *(*function)(void *), void *argument) {
     report_error((Location){0}, "cannot start a thread; raise the limits on memory and processes");
 }
 
-static GPtrArray *input_paths(const Translation *translation) {
-    GPtrArray *paths = g_ptr_array_copy(translation->request.flags.link_files, NULL, NULL);
-    FOR_EACH(Unit, unit, translation->program->units)
-        FOR_EACH(SourceFile, file, unit->files)
-            add_unique(paths, (char *)file->name);
-    return paths;
-}
-
-int main(int count, char **words) {
-    Translation translation = {.request = read_command_line(count, words)};
+int main(G_GNUC_UNUSED int count, char **words) {
+    Translation translation = {.request = read_command_line(words)};
     if (translation.request.action == ACTION_TUNE)
         return tune(&translation.request) ? EXIT_SUCCESS : STATUS_INPUT_ERROR;
     run_on_large_stack(translate, &translation);
     if (!translation.files)
         return STATUS_INPUT_ERROR;
     const Request *request = &translation.request;
-    g_autoptr(GPtrArray) inputs = input_paths(&translation);
+    GPtrArray *inputs = translation.inputs;
     defer_signals();
     bool is_written = request->action == ACTION_BUILD
                           ? build_program(request->output, translation.files, inputs)
                           : write_folder(request->output, translation.files, inputs);
+    is_written = is_written && write_depfile(request, inputs);
     deliver_deferred_signal();
     return is_written ? EXIT_SUCCESS : STATUS_INPUT_ERROR;
 }

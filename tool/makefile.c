@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "embedded.h"
+#include "host/identity.h"
+#include "output.h"
 #include "support/arena.h"
 #include "support/diagnostics.h"
 
@@ -64,7 +66,6 @@ static void append_part(GString *text, const char *name) {
 
 // A relative folder from which nothing was copied has no header that the program names, and is left out.
 static void append_includes(GString *text, GPtrArray *includes) {
-    g_string_append(text, "INCLUDES =");
     FOR_EACH(IncludeFlag, flag, includes) {
         const char *option = g_str_equal(flag->option, "-I") ? "-I" : arena_format("%s ", flag->option);
         if (flag->copy && *flag->copy)
@@ -74,7 +75,6 @@ static void append_includes(GString *text, GPtrArray *includes) {
         else if (!flag->is_folder || g_path_is_absolute(flag->path))
             append_word(text, arena_format("%s%s", option, for_shell(flag->path)));
     }
-    g_string_append_c(text, '\n');
 }
 
 static void append_flags(GString *text, const Project *project) {
@@ -86,10 +86,14 @@ static void append_flags(GString *text, const Project *project) {
         "the runtime\n# share INSTRUMENTATION.\n",
         for_make(project->request->compiler));
     append_variable(text, "USER_FLAGS", flags->compile);
+    g_string_append(text, "INCLUDES =");
     append_includes(text, flags->includes);
+    g_string_append_c(text, '\n');
     append_variable(text, "ARITHMETIC", flags->arithmetic);
     append_variable(text, "INSTRUMENTATION", flags->instrumentation);
-    append_variable(text, "USER_LINK", project->link);
+    if (is_library(project->program))
+        g_string_append(text, "\n# There is no `main`, so the objects may go into a shared library.\n"
+                              "USER_FLAGS += -fPIC -fno-semantic-interposition\nINSTRUMENTATION += -fPIC\n");
 }
 
 static bool reads_errno(const Program *program) {
@@ -123,23 +127,44 @@ static void append_file_lists(GString *text, const Project *project) {
     append_variable(text, "KERNEL_OBJECTS", kernels);
     append_variable(text, "RUNTIME_OBJECTS", runtime);
     append_variable(text, "LINKED_FILES", project->link_files);
+    append_variable(text, "USER_LINK", project->link);
 }
 
-static void append_module_rule(GString *text, const Module *module) {
+// Objects depend on a digest of the text that says how they are compiled, so that the rest of the Makefile
+// can change without them.
+static void add_stamp(GPtrArray *files, const char *name, const char *text) {
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    add_output(files, arena_format("stamps/%s", name), g_string_append_c(g_string_new(digest), '\n'));
+}
+
+static void append_own_flags(GString *text, const char *object, const Flags *flags) {
+    g_string_append_printf(text, "%s: OWN_FLAGS =", object);
+    FOR_EACH(char, word, flags->compile)
+        append_word(text, for_shell(word));
+    append_includes(text, flags->includes);
+    g_string_append_c(text, '\n');
+}
+
+static void append_module_rule(GString *text, const Module *module, GPtrArray *files) {
     const PlacedUnit *placed = module->placed;
     const char *object = arena_format("objects/source/%s.o", module->name);
     g_string_append_c(text, '\n');
+    size_t start = text->len;
+    if (module->own_flags)
+        append_own_flags(text, object, module->own_flags);
     if (!g_str_equal(placed->tree, "source"))
         g_string_append_printf(text, "%s: TREE = %s\n", object, placed->tree);
-    g_string_append_printf(text, "%s:", object);
+    const char *stamp = arena_format("source/%s", module->name);
+    g_string_append_printf(text, "%s: stamps/%s", object, stamp);
     FOR_EACH(char, path, placed->paths)
         append_word(text, for_rule(arena_format("%s/%s", placed->tree, path)));
     const char *source = arena_format("%s/%s", placed->tree, (char *)placed->paths->pdata[0]);
     g_string_append_printf(text, "\n\t$(COMPILE_SOURCE) -c %s%s -o $@\n",
                            g_str_has_suffix(source, ".c") ? "" : "-x c ", for_shell(source));
+    add_stamp(files, stamp, text->str + start);
 }
 
-GString *makefile_text(const Project *project) {
+void add_makefile(const Project *project, GPtrArray *files) {
     const char *target = target_name(project->request->options.target);
     GString *text = g_string_new(NULL);
     g_string_printf(text,
@@ -148,11 +173,15 @@ GString *makefile_text(const Project *project) {
                     target);
     append_flags(text, project);
     append_math_errno(text, project->program);
+    g_autoptr(GString) parts = g_string_new(NULL);
+    append_part(parts, "settings");
+    append_part(parts, target);
+    append_part(parts, "rules");
+    add_stamp(files, "flags", arena_format("%s%s", text->str, parts->str));
+    g_string_append(text, "\nSTAMP = stamps/flags\n");
     append_file_lists(text, project);
-    append_part(text, "settings");
-    append_part(text, target);
-    append_part(text, "rules");
+    g_string_append(text, parts->str);
     FOR_EACH(Module, module, project->modules)
-        append_module_rule(text, module);
-    return text;
+        append_module_rule(text, module, files);
+    add_output(files, "Makefile", text);
 }

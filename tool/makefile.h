@@ -3,4 +3,5 @@
 
 #include "project.h"
 
-GString *makefile_text(const Project *project);
+// Adds it, and the stamps that it names, to a list of OutputFile.
+void add_makefile(const Project *project, GPtrArray *files);

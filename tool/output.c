@@ -137,7 +137,8 @@ static bool check_path(const Update *update, const char *path) {
 
 static bool plan_changes(Update *update, GPtrArray *files) {
     bool is_ours = g_hash_table_contains(update->owned, MANIFEST_NAME);
-    if (!is_ours && !(check_path(update, PROGRAM_NAME) && check_path(update, OBJECTS_FOLDER)))
+    if (!is_ours && !(check_path(update, PROGRAM_NAME) && check_path(update, STATIC_LIBRARY_NAME) &&
+                      check_path(update, SHARED_LIBRARY_NAME) && check_path(update, OBJECTS_FOLDER)))
         return false;
     FOR_EACH(OutputFile, file, files) {
         if (g_hash_table_contains(update->owned, file->path) &&

@@ -6,6 +6,8 @@
 
 // What `make` writes in the folder.
 #define PROGRAM_NAME "program"
+#define STATIC_LIBRARY_NAME "library.a"
+#define SHARED_LIBRARY_NAME "library.so"
 #define OBJECTS_FOLDER "objects"
 
 typedef struct {

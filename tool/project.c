@@ -31,12 +31,29 @@ static GHashTable *new_name_set(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
+static const Flags *own_flags_of(const Request *request, guint unit) {
+    return request->own_flags ? request->own_flags->pdata[unit] : NULL;
+}
+
+static GPtrArray *includes_of_units(const Request *request, const Program *program) {
+    GPtrArray *lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (guint unit = 0; unit < program->units->len; unit++) {
+        GPtrArray *includes = g_ptr_array_new();
+        if (request->own_flags)
+            g_ptr_array_extend(includes, own_flags_of(request, unit)->includes, NULL, NULL);
+        g_ptr_array_extend(includes, request->flags.includes, NULL, NULL);
+        g_ptr_array_add(lists, includes);
+    }
+    return lists;
+}
+
 static void add_modules(Project *project, GPtrArray *placed_units, GPtrArray *kernels, GPtrArray *files) {
     const char *extension = project->request->options.target == TARGET_CUDA ? "cu" : "c";
     g_autoptr(GHashTable) taken = new_name_set();
     FOR_EACH(PlacedUnit, placed, placed_units) {
         Module *module = ARENA_NEW(Module);
-        *module = (Module){placed, unique_stem(taken, placed->unit->file->name), false};
+        *module = (Module){placed, unique_stem(taken, placed->unit->file->name),
+                           own_flags_of(project->request, placed_index), false};
         g_ptr_array_add(project->modules, module);
         FOR_EACH(KernelFile, kernel, kernels) {
             if (kernel->unit != placed->unit)
@@ -94,9 +111,26 @@ static void add_link(Project *project, GPtrArray *files) {
     }
 }
 
-GPtrArray *project_files(const Request *request, const Program *program, GPtrArray *kernels) {
+static void list_inputs(const Project *project, GPtrArray *inputs) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    FOR_EACH(Module, module, project->modules) {
+        FOR_EACH(SourceFile, file, module->placed->unit->files)
+            g_ptr_array_add(paths, (char *)file->name);
+        g_ptr_array_extend(paths, module->placed->originals, NULL, NULL);
+    }
+    g_ptr_array_extend(paths, project->request->flags.link_files, NULL, NULL);
+    g_ptr_array_extend(paths, project->request->flags.read_files, NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH(char, path, paths)
+        if (g_hash_table_add(seen, (char *)real_path(path)))
+            g_ptr_array_add(inputs, path);
+}
+
+GPtrArray *project_files(const Request *request, const Program *program, GPtrArray *kernels,
+                         GPtrArray *inputs) {
     g_autoptr(GPtrArray) files = g_ptr_array_new();
-    g_autoptr(GPtrArray) placed_units = place_sources(program, request->flags.includes, files);
+    g_autoptr(GPtrArray) includes = includes_of_units(request, program);
+    g_autoptr(GPtrArray) placed_units = place_sources(program, includes, files);
     if (!placed_units)
         return NULL;
     Project project = {request,           program,           g_ptr_array_new(),
@@ -104,7 +138,8 @@ GPtrArray *project_files(const Request *request, const Program *program, GPtrArr
     add_modules(&project, placed_units, kernels, files);
     add_runtime(&project, files);
     add_link(&project, files);
-    add_output(files, "Makefile", makefile_text(&project));
+    add_makefile(&project, files);
     add_output(files, "units.txt", listing_text(&project));
+    list_inputs(&project, inputs);
     return error_count() == 0 ? g_steal_pointer(&files) : NULL;
 }

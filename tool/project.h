@@ -7,7 +7,8 @@
 // One of the user's translation units, as the Makefile sees it.
 typedef struct {
     const PlacedUnit *placed;
-    const char *name; // of its object and its kernel file: unique, and plain enough for any tool
+    const char *name;       // of its object and its kernel file: unique, and plain enough for any tool
+    const Flags *own_flags; // NULL without -p
     bool has_kernels;
 } Module;
 
@@ -21,4 +22,6 @@ typedef struct {
 } Project;
 
 // `kernels` lists KernelFile. Returns a list of OutputFile, or NULL after reporting errors.
-GPtrArray *project_files(const Request *request, const Program *program, GPtrArray *kernels);
+// Adds the path of each file that was read, system headers aside, to `inputs`.
+GPtrArray *project_files(const Request *request, const Program *program, GPtrArray *kernels,
+                         GPtrArray *inputs);

@@ -5,7 +5,6 @@
 // with all its files, into the next one.
 #include "source_trees.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "host/edit.h"
@@ -13,8 +12,6 @@
 #include "output.h"
 #include "support/arena.h"
 #include "support/diagnostics.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 // The copies are not links, so in them `..` means what it says, while in the original it may not.
 typedef struct {
@@ -38,11 +35,12 @@ typedef struct {
 
 typedef struct {
     const Program *program;
-    GPtrArray *includes;   // of IncludeFlag
+    GPtrArray *includes;   // of IncludeFlag, for the unit at hand
     GPtrArray *searched;   // those that name folders whose headers we copy
     GPtrArray *used;       // those that lead to a copy
     GPtrArray *folders;    // places that must exist in each tree
     GHashTable *has_place; // the same, as a set
+    GHashTable *has_edits; // from a folder of installed headers to one that is edited, or to NULL
 } Layout;
 
 typedef struct {
@@ -55,11 +53,6 @@ static const char *kept(char *text) {
     const char *copy = arena_format("%s", text);
     g_free(text);
     return copy;
-}
-
-static const char *real_path(const char *name) {
-    char *real = realpath(name, NULL);
-    return real ? kept(real) : name;
 }
 
 static Path path_of(const char *name) {
@@ -84,16 +77,21 @@ static bool is_edited(const Unit *unit, const SourceFile *file) {
     return text->len != file->length || memcmp(text->str, file->text, text->len) != 0;
 }
 
-static bool holds_edits(const Program *program, const char *folder) {
-    FOR_EACH(Unit, unit, program->units)
+// The answers are kept, since every unit asks about the same few folders.
+static bool holds_edits(const Layout *layout, const char *folder) {
+    void *known = NULL;
+    if (g_hash_table_lookup_extended(layout->has_edits, folder, NULL, &known))
+        return known != NULL;
+    FOR_EACH(Unit, unit, layout->program->units)
         FOR_EACH(SourceFile, file, unit->files)
-            if (lies_within(file->path, folder) && is_edited(unit, file))
-                return true;
-    return false;
+            if (!known && lies_within(file->path, folder) && is_edited(unit, file))
+                known = file;
+    g_hash_table_insert(layout->has_edits, (char *)folder, known);
+    return known != NULL;
 }
 
 // An installed library's headers must match the library on the machine that builds, so they stay.
-static bool is_installed(const Program *program, const IncludeFlag *flag) {
+static bool is_installed(const Layout *layout, const IncludeFlag *flag) {
     if (!g_path_is_absolute(flag->path))
         return false;
     if (g_str_equal(flag->option, "-isystem") || g_str_equal(flag->option, "-idirafter"))
@@ -102,7 +100,7 @@ static bool is_installed(const Program *program, const IncludeFlag *flag) {
     const char *const prefixes[] = {"/usr/include", "/usr/lib", "/usr/lib64", "/usr/local/include"};
     for (size_t index = 0; index < G_N_ELEMENTS(prefixes); index++)
         if (lies_within(place, prefixes[index]))
-            return !holds_edits(program, place);
+            return !holds_edits(layout, place);
     return false;
 }
 
@@ -174,7 +172,7 @@ static void add_forced_includes(Layout *layout, Bundle *bundle) {
             continue;
         if (!g_file_test(flag->path, G_FILE_TEST_IS_REGULAR)) {
             search(layout, bundle, flag->path);
-        } else if (!is_installed(layout->program, flag)) {
+        } else if (!is_installed(layout, flag)) {
             add_copy(layout, bundle, path_of(flag->path));
             add_unique(layout->used, flag);
         }
@@ -183,7 +181,7 @@ static void add_forced_includes(Layout *layout, Bundle *bundle) {
 
 static bool stays_installed(const Layout *layout, const SourceFile *file) {
     FOR_EACH(IncludeFlag, flag, layout->includes)
-        if (is_installed(layout->program, flag) && lies_within(file->path, path_of(flag->path).place))
+        if (is_installed(layout, flag) && lies_within(file->path, path_of(flag->path).place))
             return true;
     return false;
 }
@@ -198,6 +196,14 @@ static void add_computed_include(Layout *layout, Bundle *bundle, const SourceFil
             add_unique(layout->used, flag);
         }
     }
+}
+
+static void use_includes(Layout *layout, GPtrArray *includes) {
+    layout->includes = includes;
+    g_ptr_array_set_size(layout->searched, 0);
+    FOR_EACH(IncludeFlag, flag, includes)
+        if (flag->is_folder && !is_installed(layout, flag))
+            g_ptr_array_add(layout->searched, flag);
 }
 
 static Bundle *bundle_unit(Layout *layout, const Unit *unit) {
@@ -268,11 +274,12 @@ static Tree *tree_for(GPtrArray *trees, const Bundle *bundle) {
 static PlacedUnit *place_unit(GPtrArray *trees, const Bundle *bundle, const char *root) {
     Tree *tree = tree_for(trees, bundle);
     PlacedUnit *placed = ARENA_NEW(PlacedUnit);
-    *placed = (PlacedUnit){bundle->unit, tree->name, g_ptr_array_new()};
+    *placed = (PlacedUnit){bundle->unit, tree->name, g_ptr_array_new(), g_ptr_array_new()};
     FOR_EACH(Copy, copy, bundle->copies) {
         if (g_hash_table_insert(tree->by_place, (char *)copy->path.place, copy))
             g_ptr_array_add(tree->copies, copy);
         g_ptr_array_add(placed->paths, (char *)relative_to(root, copy->path.place));
+        g_ptr_array_add(placed->originals, (char *)copy->path.name);
     }
     return placed;
 }
@@ -314,13 +321,13 @@ GPtrArray *place_sources(const Program *program, GPtrArray *includes, GPtrArray 
     g_autoptr(GPtrArray) used = g_ptr_array_new();
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
     g_autoptr(GHashTable) has_place = g_hash_table_new(g_str_hash, g_str_equal);
-    Layout layout = {program, includes, searched, used, folders, has_place};
-    FOR_EACH(IncludeFlag, flag, includes)
-        if (flag->is_folder && !is_installed(program, flag))
-            g_ptr_array_add(searched, flag);
+    g_autoptr(GHashTable) has_edits = g_hash_table_new(g_str_hash, g_str_equal);
+    Layout layout = {program, NULL, searched, used, folders, has_place, has_edits};
     g_autoptr(GPtrArray) bundles = g_ptr_array_new();
-    FOR_EACH(Unit, unit, program->units)
+    FOR_EACH(Unit, unit, program->units) {
+        use_includes(&layout, includes->pdata[unit_index]);
         g_ptr_array_add(bundles, bundle_unit(&layout, unit));
+    }
 
     const char *root = common_root(folders);
     FOR_EACH(IncludeFlag, flag, used)

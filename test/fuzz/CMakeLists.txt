@@ -6,6 +6,7 @@ set(root ${PROJECT_SOURCE_DIR}/../..)
 add_compile_options(-g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 add_compile_definitions(__SANITIZE_ADDRESS__) # which GCC defines and Clang does not
 add_link_options(-fsanitize=fuzzer,address,undefined)
+set(HYBRIDC_SHARES_BUILD ON)
 add_subdirectory(${root} hybridc EXCLUDE_FROM_ALL)
 
 file(GLOB sources CONFIGURE_DEPENDS ${root}/tool/*.c)

@@ -32,11 +32,9 @@ void read_options(char **options) {
     g_strv_builder_add_many(builder, "hybridc", "translate", "--target=cuda", "-o", "out", "model.c", NULL);
     g_strv_builder_addv(builder, (const char **)options);
     g_auto(GStrv) words = g_strv_builder_end(builder);
-    guint count = g_strv_length(words);
-    g_autofree char **shuffled = (char **)g_memdup2((void *)words, (count + 1) * sizeof *words);
     jmp_buf here;
     after_wrong_call = &here;
     if (setjmp(here) == 0)
-        read_command_line((int)count, shuffled);
+        read_command_line(words);
     after_wrong_call = NULL;
 }

@@ -9,7 +9,7 @@ COMMA := ,
 # The device has no library for sanitizers or profilers.
 ACC_INSTRUMENTATION = $(filter-out -fsanitize% -fno-sanitize% --coverage -pg,$(INSTRUMENTATION))
 COMPILE_ACC = $(CC) -std=gnu11 $(WARNINGS) $(ACC_INSTRUMENTATION) $(ACC_FLAGS) -Iruntime
-LINK += $(ACC_FLAGS) $(HIDE_PTXAS)
+LINK_FLAGS += $(ACC_FLAGS) $(HIDE_PTXAS)
 
 objects/kernels/%.o: kernels/%.c
 	$(COMPILE_ACC) $(KERNEL_OPTIMIZE) $(ARITHMETIC) -c $< -o $@

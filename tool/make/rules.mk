@@ -3,17 +3,29 @@ OBJECTS = $(SOURCE_OBJECTS) $(KERNEL_OBJECTS) $(RUNTIME_OBJECTS)
 .DEFAULT_GOAL = program
 .DELETE_ON_ERROR:
 .SUFFIXES:
-.PHONY: runtime-objects clean
+.PHONY: link-flags runtime-objects clean
 
-program: $(OBJECTS) $(LINKED_FILES)
+program: $(OBJECTS) $(LINKED_FILES) Makefile
 	$(LINK) $(LDFLAGS) $(OBJECTS) $(USER_LINK) $(LDLIBS) $(LIBRARIES) -o $@
+
+library.so: $(OBJECTS) $(LINKED_FILES) Makefile
+	$(LINK) $(LDFLAGS) $(OBJECTS) $(USER_LINK) $(LDLIBS) $(LIBRARIES) -shared -o $@
+
+# Members may have the same name, so they are appended and not replaced.
+library.a: $(OBJECTS) $(filter %.o,$(LINKED_FILES)) Makefile
+	rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
+
+# What must follow library.a in a link, as shell text.
+link-flags:
+	@: $(info $(strip $(LINK_FLAGS) $(filter-out $(LINKED_FILES),$(USER_LINK)) \
+	    $(abspath $(filter %.a,$(LINKED_FILES))) $(LIBRARIES)))
 
 runtime-objects: $(RUNTIME_OBJECTS)
 
 clean:
-	rm -rf program objects
+	rm -rf program library.a library.so objects
 
-$(OBJECTS): Makefile $(wildcard runtime/*.h runtime/*.cuh) | objects/source objects/kernels objects/runtime
+$(OBJECTS): $(STAMP) $(wildcard runtime/*.h runtime/*.cuh) | objects/source objects/kernels objects/runtime
 
 objects/source objects/kernels objects/runtime:
 	@mkdir -p $@

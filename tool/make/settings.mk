@@ -6,7 +6,8 @@ WARNINGS = -Wall -Wextra
 
 # runtime/ is searched last, so that it hides none of your headers.
 TREE = source
-COMPILE_SOURCE = $(CC) $(OPTIMIZE) $(USER_FLAGS) $(INCLUDES) -idirafter runtime $(CFLAGS)
+COMPILE_SOURCE = $(CC) $(OPTIMIZE) $(OWN_FLAGS) $(USER_FLAGS) $(INCLUDES) -idirafter runtime $(CFLAGS)
 COMPILE_RUNTIME = $(CC) -std=gnu11 -O2 $(WARNINGS) $(INSTRUMENTATION)
-LINK = $(CC)
+LINK = $(CC) $(LINK_FLAGS)
+LINK_FLAGS =
 LIBRARIES = -lm -pthread
