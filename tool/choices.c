@@ -1,10 +1,12 @@
 #include "choices.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
 #include "command_line.h"
 #include "pipeline.h"
 #include "support/arena.h"
+#include "support/input_limits.h"
 
 enum { LARGEST_SETTING = 255, LARGEST_GROUP = 32 };
 
@@ -16,9 +18,8 @@ GPtrArray *read_disabled(char **lists) {
     GPtrArray *names = g_ptr_array_new();
     for (char **list = lists; list && *list; list++)
         for (char **name = g_strsplit(*list, ",", -1); *name; name++) {
-            if (!g_str_equal(*name, "all") && !g_strv_contains(optimisation_names(), *name))
-                wrong_call("unknown optimisation '%s'; --disable takes all, %s", *name,
-                           listed(optimisation_names()));
+            if (!g_str_equal(*name, "all"))
+                require_known("optimisation", *name, optimisation_names(), "--disable takes all,");
             g_ptr_array_add(names, *name);
         }
     return names;
@@ -50,8 +51,7 @@ static Setting *read_setting(const char *place, const char *text) {
     Setting *setting = ARENA_NEW(Setting);
     *setting =
         (Setting){.name = names[1] ? names[0] : NULL, .key = names[names[1] != NULL], .value = (int)value};
-    if (!g_strv_contains(setting_keys(), setting->key))
-        wrong_call("unknown key '%s'; %s takes %s", setting->key, place, listed(setting_keys()));
+    require_known("key", setting->key, setting_keys(), arena_format("%s takes", place));
     if (value > LARGEST_GROUP && (g_str_equal(setting->key, "tile") || g_str_equal(setting->key, "unroll")))
         wrong_call("%s takes at most %d for '%s'", place, LARGEST_GROUP, setting->key);
     if (g_str_equal(setting->key, "width") && (value == 0 || (value & (value - 1)) != 0))
@@ -62,6 +62,9 @@ static Setting *read_setting(const char *place, const char *text) {
 static void add_tuned_settings(GPtrArray *settings, const char *path) {
     g_autofree char *text = NULL;
     g_autoptr(GError) error = NULL;
+    GStatBuf status;
+    if (g_stat(path, &status) == 0 && status.st_size > (off_t)MOST_TUNING_MEGABYTES << 20)
+        wrong_call("'%s' is larger than the limit of %d MB for a tuning file", path, MOST_TUNING_MEGABYTES);
     if (!g_file_get_contents(path, &text, NULL, &error))
         wrong_call("cannot read the tuning file: %s", error->message);
     g_auto(GStrv) lines =

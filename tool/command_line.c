@@ -9,6 +9,7 @@
 #include "compile_commands.h"
 #include "pipeline.h"
 #include "support/arena.h"
+#include "support/suggestions.h"
 
 enum { WARP_THREADS = 32, MOST_BLOCK_THREADS = 1024 };
 
@@ -31,16 +32,17 @@ static const char summary[] =
     "`build` does both, and keeps only the program, or a library named *.a or *.so.\n"
     "`tune` times variants of each kernel.";
 
-static const char description[] = "CC names the host compiler (default: gcc). Run a translated program with\n"
-                                  "HYBRIDC_PROFILE=1 to see its kernels and transfers.\n"
-                                  "\n"
-                                  "Exit status: 0, 1 for errors in the input, 2 for a wrong call.";
+static const char description[] =
+    "CC names the host compiler (default: gcc). Run a translated program with\n"
+    "HYBRIDC_PROFILE=1 to see its kernels and transfers.\n"
+    "\n"
+    "Exit status: 0, 1 for errors in the input, 2 for a wrong call, 3 for a fault of ours.";
 
 // The options as they were typed.
 typedef struct {
     char *target, *output, *dump_after, *tuning, *run, *database;
     char **blocks, **disabled, **settings, **known_values, **operands;
-    gboolean keep_regions, relaxed, remarks, check_ir, exports, help, version;
+    gboolean keep_regions, relaxed, remarks, check_ir, parseable_fixits, exports, help, version;
 } Arguments;
 
 const char *target_name(Target target) {
@@ -52,13 +54,33 @@ void wrong_call(const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    fprintf(stderr, "hybridc: error: %s\nTry 'hybridc --help'.\n", text);
+    report_error((Location){0}, "%s", text);
+    fputs("Try 'hybridc --help'.\n", stderr);
     exit(STATUS_WRONG_CALL);
 }
 
 const char *listed(const char *const *names) {
     g_autofree char *text = g_strjoinv(", ", (char **)names);
     return arena_format("%s", text);
+}
+
+void require_known(const char *noun, const char *word, const char *const *known, const char *list_heading) {
+    if (!g_strv_contains(known, word))
+        wrong_call(
+            "unknown %s '%s'%s", noun, word,
+            did_you_mean(nearest_word(word, known), arena_format("; %s %s", list_heading, listed(known))));
+}
+
+// GLib's message ends with the option. Ours all have two dashes, where most of a compiler's have one.
+static const char *remedy_for_unknown(const char *message, const GOptionEntry *entries) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (; entries->long_name; entries++)
+        g_ptr_array_add(names, (char *)arena_format("--%s", entries->long_name));
+    g_ptr_array_add(names, NULL);
+    const char *option = strchr(message, '-');
+    const char *name = option ? arena_format("%.*s", (int)strcspn(option, "="), option) : "";
+    return did_you_mean(nearest_word(name, (const char *const *)names->pdata),
+                        "; flags for the compiler go after '--'");
 }
 
 // GLib's first paragraph is a usage line that lacks the commands, and is garbled in an ASCII locale.
@@ -98,6 +120,8 @@ static Arguments read_arguments(int count, char **words) {
          "'WORDS'"},
         {"export", 0, 0, G_OPTION_ARG_NONE, &given.exports,
          "For `tune`: write a folder that tunes on another machine", NULL},
+        {"parseable-fixits", 0, 0, G_OPTION_ARG_NONE, &given.parseable_fixits,
+         "Also print each fix-it in the form that editors read", NULL},
         {"dump-after", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.dump_after, "Print what a pass made",
          "PASS"},
         {"check-ir", 0, 0, G_OPTION_ARG_NONE, &given.check_ir, "Check the translator's data after each pass",
@@ -117,8 +141,10 @@ static Arguments read_arguments(int count, char **words) {
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, &count, &words, &error)) {
         bool is_unknown = g_error_matches(error, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION);
-        wrong_call("%s%s", error->message, is_unknown ? "; flags for the compiler go after '--'" : "");
+        wrong_call("%s%s", error->message, is_unknown ? remedy_for_unknown(error->message, entries) : "");
     }
+    if (given.parseable_fixits)
+        use_parseable_fixes();
     if (given.help)
         print_help(context);
     return given;
@@ -139,10 +165,11 @@ static Action read_action(char **operands) {
 static Target read_target(const char *name) {
     if (!name)
         wrong_call("--target is missing; the targets are %s", listed(target_names));
-    for (int target = 0; target_names[target]; target++)
-        if (g_str_equal(name, target_names[target]))
-            return (Target)target;
-    wrong_call("unknown target '%s'; the targets are %s", name, listed(target_names));
+    require_known("target", name, target_names, "the targets are");
+    int target = 0;
+    while (!g_str_equal(name, target_names[target]))
+        target++;
+    return (Target)target;
 }
 
 static bool read_extent(const char *text, int *extent) {
@@ -181,8 +208,8 @@ static GPtrArray *read_blocks(char **texts) {
 }
 
 static Options read_options(const Arguments *given) {
-    if (given->dump_after && !g_strv_contains(pass_names(), given->dump_after))
-        wrong_call("unknown pass '%s'; the passes are %s", given->dump_after, listed(pass_names()));
+    if (given->dump_after)
+        require_known("pass", given->dump_after, pass_names(), "the passes are");
     return (Options){
         .target = read_target(given->target),
         .keep_regions = given->keep_regions,

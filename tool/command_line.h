@@ -3,8 +3,7 @@
 
 #include "flags.h"
 #include "options.h"
-
-enum { STATUS_INPUT_ERROR = 1, STATUS_WRONG_CALL = 2 };
+#include "support/diagnostics.h"
 
 typedef enum { ACTION_TRANSLATE, ACTION_BUILD, ACTION_TUNE } Action;
 
@@ -30,6 +29,9 @@ const char *target_name(Target target);
 
 // The names, with commas between them.
 const char *listed(const char *const *names);
+
+// Exits if the word is none of the known ones, with a guess or else their list.
+void require_known(const char *noun, const char *word, const char *const *known, const char *list_heading);
 
 // Reports a mistake in the command line, and exits.
 G_NORETURN void wrong_call(const char *format, ...) G_GNUC_PRINTF(1, 2);

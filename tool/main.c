@@ -1,5 +1,4 @@
 // The `hybridc` command: parse, run the passes, and write a folder or build a program.
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "build.h"
@@ -12,12 +11,8 @@
 #include "signals.h"
 #include "support/arena.h"
 #include "support/diagnostics.h"
+#include "support/threads.h"
 #include "tune.h"
-
-// Clang and the passes recurse over the user's trees, and generated sources nest deeply. Only the pages
-// that are used take memory.
-#define LARGEST_STACK ((size_t)1 << 30)
-#define SMALLEST_STACK ((size_t)8 << 20)
 
 typedef struct {
     Request request;
@@ -38,7 +33,7 @@ static const SourceToParse *sources_to_parse(const Request *request) {
     return sources;
 }
 
-static void *translate(void *argument) {
+static void translate(void *argument) {
     Translation *translation = argument;
     const Request *request = &translation->request;
     translation->program = parse_program(sources_to_parse(request));

@@ -179,6 +179,7 @@ enum { ATTRIBUTE_AUTO_DOM = 1, ATTRIBUTE_TRANSFER_HERE = 2, ATTRIBUTE_PRESENT = 
 // A `parallelRegion` or a `domainDependant`. The lists are never NULL.
 typedef struct {
     Location location;
+    Location end;          // where a clause can be added; without a file if a macro made the pragma
     int token;             // of the pragma
     GPtrArray *names;      // of char: domName
     GPtrArray *sizes;      // of DomainSize

@@ -1,5 +1,6 @@
 #include "clauses.h"
 
+#include "fixes.h"
 #include "ir/node.h"
 #include "spelling.h"
 #include "support/diagnostics.h"
@@ -112,11 +113,6 @@ size_t find_section(Tokens tokens) {
     return tokens.size();
 }
 
-std::string remedy(StringRef word, Words known) {
-    std::string guess = did_you_mean(word, known);
-    return guess.empty() ? "; expected one of: " + llvm::join(known, " ") : guess;
-}
-
 // A word, and what stands in the parentheses after it.
 struct Clause {
     clang::Token word;
@@ -138,6 +134,7 @@ class Reader {
   private:
     void error(const clang::Token &token, const llvm::Twine &message) const;
     std::string quoted(Tokens tokens) const;
+    void report_unknown(const char *noun, Tokens word, Words known) const;
     std::optional<Clause> take_clause();
     bool is_allowed(const clang::Token &word);
     void read_clause(const Clause &clause);
@@ -164,6 +161,14 @@ void Reader::error(const clang::Token &token, const llvm::Twine &message) const 
 
 std::string Reader::quoted(Tokens tokens) const {
     return "'" + text_of(preprocessor, tokens) + "'";
+}
+
+void Reader::report_unknown(const char *noun, Tokens word, Words known) const {
+    const char *guess = nearest(text_of(preprocessor, word), known);
+    std::string choices = "; expected one of: " + llvm::join(known, " ");
+    error(word.front(),
+          llvm::Twine("unknown ") + noun + " " + quoted(word) + did_you_mean(guess, choices.c_str()));
+    report_guess(preprocessor, word.front(), word.size() == 1 ? guess : nullptr);
 }
 
 std::optional<Clause> Reader::take_clause() {
@@ -198,7 +203,7 @@ bool Reader::is_allowed(const clang::Token &word) {
         error(word,
               name + " is a clause of " + directive_names[is_region ? 1 : 0] + ", not of " + pragma.name());
     else if (!llvm::is_contained(known, name))
-        error(word, "unknown clause " + quoted(word) + remedy(name, known));
+        report_unknown("clause", word, known);
     else if (!seen.try_emplace(name, word).second && name != "reduction" && name != "private")
         error(word, name + " is given twice; keep one such clause");
     else
@@ -234,7 +239,7 @@ unsigned Reader::flags(const Clause &clause, Words known, const char *noun) cons
     for (const clang::Token &name : names(clause)) {
         const StringRef *place = llvm::find(known, word_of(name));
         if (place == known.end())
-            error(name, llvm::Twine("unknown ") + noun + " " + quoted(name) + remedy(word_of(name), known));
+            report_unknown(noun, name, known);
         else
             bits |= 1U << (place - known.begin());
     }
@@ -274,9 +279,12 @@ void Reader::read_reduction(const Clause &clause) {
             return;
         }
     }
-    error(parts[0].front(),
-          "unknown reduction operator " + quoted(parts[0]) +
-              (spelling == "-" ? "; did you mean '+'? It covers '-=' too" : remedy(spelling, known)));
+    if (spelling != "-") {
+        report_unknown("reduction operator", parts[0], known);
+        return;
+    }
+    error(parts[0].front(), "unknown reduction operator '-'; did you mean '+'? It covers '-=' too");
+    report_guess(preprocessor, parts[0].front(), "+");
 }
 
 bool Reader::read_section(const Clause &clause, Tokens section, ItemSyntax &item) const {
@@ -367,10 +375,12 @@ std::optional<Pragma> Reader::read() {
     }
     const StringRef *name = llvm::find(directive_names, word_of(rest.front()));
     if (name == std::end(directive_names)) {
-        error(rest.front(),
-              "unknown directive " + quoted(rest.front()) + remedy(word_of(rest.front()), directive_names));
+        report_unknown("directive", rest.front(), directive_names);
         return std::nullopt;
     }
+    const clang::SourceManager &sources = preprocessor.getSourceManager();
+    if (is_editable(sources, line.back().getLocation()))
+        pragma.directive->end = locate(sources, line.back().getEndLoc());
     pragma.kind = static_cast<PragmaKind>(name - directive_names);
     if (pragma.kind == PragmaKind::Region)
         rest = rest.drop_front();

@@ -2,32 +2,54 @@
 //
 //     preprocessor ─▶ tokens.h                 the user's files and expanded tokens
 //                  ─▶ clauses.h ─▶ markers.h   each hybrid pragma, as C that Clang can parse
+//                  ─▶ guard.h                  the limits on input
 //     parser       ─▶ converter.h              the syntax tree, as IR
-//     all units    ─▶ linker.h                 one program
+//     all units    ─▶ linker.h                 one program, in the order of turns.h
 #include "frontend.h"
 
 #include "arguments.h"
 #include "constants.h"
 #include "converter.h"
+#include "fixes.h"
+#include "guard.h"
 #include "support/diagnostics.h"
+#include "support/threads.h"
+#include "turns.h"
 #include "versions.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Threading.h>
+
+#include <atomic>
+#include <sys/stat.h>
+#include <unistd.h>
 
 namespace frontend {
 namespace {
 
 using llvm::StringRef;
 
-constexpr unsigned most_errors_in_unit = 20;
+// What the threads share. Only the unit whose turn it is may touch the linker and `has_all_units`.
+struct Job {
+    const SourceToParse *sources = nullptr;
+    std::vector<std::shared_ptr<clang::CompilerInvocation>> invocations;
+    std::atomic<size_t> next = 0;
+    Turns turns;
+    Linker linker;
+    bool has_all_units = true;
+};
 
 // Gives Clang's errors the form of ours, and counts them with ours.
 class Reporter : public clang::DiagnosticConsumer {
   public:
+    // These are set while a unit is parsed.
+    const clang::Preprocessor *preprocessor = nullptr;
+    const Guard *guard = nullptr;
     Markers *markers = nullptr;
+
     std::vector<clang::SourceLocation> doubts; // see constants.h
 
     void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
@@ -36,8 +58,8 @@ class Reporter : public clang::DiagnosticConsumer {
             doubts.push_back(diagnostic.getLocation());
             return;
         }
-        if (getNumErrors() >= most_errors_in_unit)
-            return;
+        if (guard)
+            guard->check_errors();
         DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
         llvm::SmallString<128> message;
         diagnostic.FormatDiagnostic(message);
@@ -48,18 +70,21 @@ class Reporter : public clang::DiagnosticConsumer {
             location = {};
         // The user wrote no marker, so a complaint about one can only mean that its place is wrong.
         const Pragma *pragma = markers ? markers->pragma_at(diagnostic.getLocation()) : nullptr;
-        if (level >= clang::DiagnosticsEngine::Error && pragma)
+        bool is_error = level >= clang::DiagnosticsEngine::Error;
+        if (is_error && pragma)
             report_misplaced(*pragma);
-        else if (level >= clang::DiagnosticsEngine::Error)
-            report_error(location, "%s", message.c_str());
-        else if (level == clang::DiagnosticsEngine::Note && !pragma)
-            report_note(location, "%s", message.c_str());
+        if (pragma || (!is_error && level != clang::DiagnosticsEngine::Note))
+            return;
+        (is_error ? report_error : report_note)(location, "%s", message.c_str());
+        if (preprocessor)
+            for (const clang::FixItHint &hint : diagnostic.getFixItHints())
+                report_fix(*preprocessor, hint);
     }
 };
 
 class RecordAction : public clang::ASTFrontendAction {
   public:
-    RecordAction(Linker &linker, Reporter &reporter) : linker(linker), reporter(reporter) {
+    RecordAction(Job &job, size_t unit, Reporter &reporter) : job(job), unit(unit), reporter(reporter) {
     }
 
   private:
@@ -68,28 +93,49 @@ class RecordAction : public clang::ASTFrontendAction {
         return std::make_unique<clang::ASTConsumer>();
     }
 
-    void ExecuteAction() override {
-        clang::CompilerInstance &compiler = getCompilerInstance();
-        clang::Preprocessor &preprocessor = compiler.getPreprocessor();
-        auto recorder = std::make_unique<TokenRecorder>(preprocessor, linker);
-        TokenRecorder &tokens = *recorder;
-        preprocessor.addPPCallbacks(std::move(recorder));
-        Markers markers(compiler, tokens, linker);
+    template <typename Callbacks> Callbacks &attach(std::unique_ptr<Callbacks> owner) {
+        Callbacks &callbacks = *owner;
+        getCompilerInstance().getPreprocessor().addPPCallbacks(std::move(owner));
+        return callbacks;
+    }
+
+    void parse(TokenRecorder &tokens, Markers &markers) {
+        clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
+        Guard &guard = attach(std::make_unique<Guard>(getCompilerInstance(), [this] {
+            job.turns.await(unit);
+            give_up();
+        }));
         preprocessor.AddPragmaHandler(&markers);
         preprocessor.setTokenWatcher([&](const clang::Token &token) {
-            if (!markers.observe(token))
+            if (guard.observe(token) && !markers.observe(token))
                 tokens.record(token);
         });
+        reporter.preprocessor = &preprocessor;
+        reporter.guard = &guard;
         reporter.markers = &markers;
         ASTFrontendAction::ExecuteAction();
+        reporter.preprocessor = nullptr;
+        reporter.guard = nullptr;
         reporter.markers = nullptr;
         preprocessor.setTokenWatcher(nullptr);
         preprocessor.RemovePragmaHandler(&markers);
-        if (reporter.getNumErrors() == 0 && check_constants(compiler.getASTContext(), reporter.doubts))
-            Converter(compiler.getASTContext(), tokens, markers, linker, tokens.finish()).convert_unit();
     }
 
-    Linker &linker;
+    void ExecuteAction() override {
+        clang::CompilerInstance &compiler = getCompilerInstance();
+        TokenRecorder &tokens = attach(std::make_unique<TokenRecorder>(compiler.getPreprocessor()));
+        Markers markers(compiler, tokens);
+        parse(tokens, markers);
+        if (reporter.getNumErrors() > 0 || !check_constants(compiler.getASTContext(), reporter.doubts))
+            return;
+        job.turns.await(unit);
+        markers.link_library_names(job.linker);
+        Converter(compiler.getASTContext(), tokens, markers, job.linker, tokens.finish(job.linker))
+            .convert_unit();
+    }
+
+    Job &job;
+    size_t unit;
     Reporter &reporter;
 };
 
@@ -124,9 +170,10 @@ bool check_source(const char *source) {
     StringRef extension = llvm::sys::path::extension(source);
     std::string lower = extension.lower();
     auto is_one_of = [&](std::initializer_list<StringRef> list) { return llvm::is_contained(list, lower); };
-    if (!g_file_test(source, G_FILE_TEST_EXISTS))
-        report_error({}, "cannot read '%s': no such file", source);
-    else if (g_file_test(source, G_FILE_TEST_IS_DIR))
+    struct stat status = {};
+    if (stat(source, &status) != 0 || access(source, R_OK) != 0)
+        report_error({}, "cannot read '%s': %s", source, g_strerror(errno));
+    else if (S_ISDIR(status.st_mode))
         report_error({}, "'%s' is a folder; name the .c files in it", source);
     else if (extension == ".C" || is_one_of({".cc", ".cp", ".cpp", ".cxx", ".c++", ".cu", ".hpp"}))
         report_error(
@@ -140,19 +187,33 @@ bool check_source(const char *source) {
         report_error(
             {}, "'%s' is not a .c file; headers need not be named, and objects and libraries go after --",
             source);
+    else if (!S_ISREG(status.st_mode))
+        report_error({}, "'%s' is not a plain file; save its text in one", source);
     else
-        return true;
+        return check_size(source, status.st_size, {});
     return false;
 }
 
 // Returns whether it is valid C. Its pragmas may be in error all the same.
-bool parse_unit(const char *source, const clang::CompilerInvocation &common, Linker &linker) {
-    auto invocation = std::make_shared<clang::CompilerInvocation>(common);
-    invocation->getFrontendOpts().Inputs = {clang::FrontendInputFile(source, clang::Language::C)};
+bool parse_unit(Job &job, size_t unit) {
+    auto invocation = std::make_shared<clang::CompilerInvocation>(*job.invocations[unit]);
+    invocation->getFrontendOpts().Inputs = {clang::FrontendInputFile(job.sources[unit].path, clang::Language::C)};
     Reporter reporter;
     std::unique_ptr<clang::CompilerInstance> compiler = new_compiler(invocation, reporter);
-    RecordAction action(linker, reporter);
+    RecordAction action(job, unit, reporter);
     return compiler->ExecuteAction(action);
+}
+
+void parse_units(void *argument) {
+    Job &job = *static_cast<Job *>(argument);
+    for (size_t unit = job.next++; unit < job.invocations.size(); unit = job.next++) {
+        hold_messages();
+        bool is_valid = check_source(job.sources[unit].path) && parse_unit(job, unit);
+        job.turns.await(unit);
+        job.has_all_units &= is_valid;
+        release_messages();
+        job.turns.pass();
+    }
 }
 
 // One for each source, shared among neighbours with the same flags. Empty if Clang refuses any.
@@ -177,17 +238,16 @@ std::vector<std::shared_ptr<clang::CompilerInvocation>> invocations_for(const So
 
 Program *parse_and_link(const SourceToParse *sources) {
     int earlier_errors = error_count();
-    auto invocations = invocations_for(sources);
-    if (invocations.empty())
+    Job job;
+    job.sources = sources;
+    job.invocations = invocations_for(sources);
+    if (job.invocations.empty())
         return nullptr;
-    Linker linker;
-    bool has_all_units = true;
-    for (size_t n = 0; n < invocations.size(); n++)
-        has_all_units &=
-            check_source(sources[n].path) && parse_unit(sources[n].path, *invocations[n], linker);
-    if (has_all_units)
-        linker.check_library_names();
-    return error_count() == earlier_errors ? linker.finish() : nullptr;
+    size_t cores = llvm::hardware_concurrency().compute_thread_count();
+    run_side_by_side(parse_units, &job, static_cast<int>(std::min(job.invocations.size(), cores)));
+    if (job.has_all_units)
+        job.linker.check_library_names();
+    return error_count() == earlier_errors ? job.linker.finish() : nullptr;
 }
 
 } // namespace

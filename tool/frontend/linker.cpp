@@ -62,14 +62,15 @@ void complete_array_type(Node *use) {
 
 } // namespace
 
-SourceFile *Linker::source_file(const char *name, const char *text, size_t length) {
-    g_autofree char *path = g_canonicalize_filename(name, nullptr);
-    SourceFile *file = find_or_add(files, path);
+SourceFile *Linker::share(const SourceFile &seen) {
+    SourceFile *file = find_or_add(files, seen.path);
     if (!file->name) {
-        char *copy = static_cast<char *>(arena_allocate(length + 1));
-        std::copy_n(text, length, copy);
-        *file = {name, intern(path), copy, length, false};
+        char *copy = static_cast<char *>(arena_allocate(seen.length + 1));
+        std::copy_n(seen.text, seen.length, copy);
+        *file = seen;
+        file->text = copy;
     }
+    file->is_included_absolutely |= seen.is_included_absolutely;
     return file;
 }
 
@@ -141,15 +142,19 @@ void Linker::add_function_name(const std::string &name) {
     function_names.push_back(name);
 }
 
-void Linker::add_library_name(const std::string &name, Location location) {
-    library_names.emplace_back(name, location);
+void Linker::add_library_name(LibraryName name) {
+    library_names.push_back(std::move(name));
 }
 
 void Linker::check_library_names() const {
-    for (const auto &[name, location] : library_names)
-        if (!llvm::is_contained(function_names, name))
-            report_error(location, "unknown function '%s' in library%s", name.c_str(),
-                         did_you_mean(name, function_names).c_str());
+    for (const auto &[name, location, is_editable] : library_names) {
+        if (llvm::is_contained(function_names, name))
+            continue;
+        const char *guess = nearest(name, function_names);
+        report_error(location, "unknown function '%s' in library%s", name.c_str(), did_you_mean(guess, ""));
+        if (guess && is_editable)
+            ::report_fix(location, static_cast<int>(name.size()), guess);
+    }
 }
 
 // Where files use one tag for different records, the one that shares the forward declaration is meant.
@@ -217,7 +222,7 @@ Program *Linker::finish() {
             complete_array_type(use);
     for (const auto &named : library_names)
         for (Function *function : functions)
-            function->is_library |= named.first == function->name;
+            function->is_library |= named.name == function->name;
     Program *program = ARENA_NEW(Program);
     *program = {to_list(units), to_list(functions), to_list(variables), g_ptr_array_new()};
     return program;

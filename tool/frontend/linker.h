@@ -14,9 +14,17 @@ namespace frontend {
 // Of two definitions of one name, the stronger wins.
 enum class Strength { Declared, Inline, Weak, Tentative, Strong };
 
+// A function in `#pragma hybrid library`.
+struct LibraryName {
+    std::string name;
+    Location location;
+    bool is_editable;
+};
+
 class Linker {
   public:
-    SourceFile *source_file(const char *name, const char *text, size_t length);
+    // The one file of that path, with a text of its own.
+    SourceFile *share(const SourceFile &seen);
 
     // The one entity of an external name. It has no name yet if it is new.
     Function *external_function(const std::string &name);
@@ -36,7 +44,7 @@ class Linker {
     void add_use(Node *node);
 
     void add_function_name(const std::string &name);
-    void add_library_name(const std::string &name, Location location);
+    void add_library_name(LibraryName name);
     void check_library_names() const;
 
     Program *finish();
@@ -70,7 +78,7 @@ class Linker {
     std::vector<Type *> record_types;
     std::vector<Node *> uses;
     std::vector<std::string> function_names;
-    std::vector<std::pair<std::string, Location>> library_names;
+    std::vector<LibraryName> library_names;
 };
 
 } // namespace frontend

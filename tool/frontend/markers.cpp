@@ -1,5 +1,6 @@
 #include "markers.h"
 
+#include "fixes.h"
 #include "spelling.h"
 #include "support/arena.h"
 #include "support/diagnostics.h"
@@ -39,14 +40,20 @@ void report_misplaced(const Pragma &pragma) {
                  pragma.kind == PragmaKind::Region ? "before a loop or block" : "between two of them");
 }
 
-Markers::Markers(clang::CompilerInstance &compiler, const TokenRecorder &tokens, Linker &linker)
-    : PragmaHandler("hybrid"), compiler(compiler), preprocessor(compiler.getPreprocessor()), tokens(tokens),
-      linker(linker) {
+Markers::Markers(clang::CompilerInstance &compiler, const TokenRecorder &tokens)
+    : PragmaHandler("hybrid"), compiler(compiler), preprocessor(compiler.getPreprocessor()), tokens(tokens) {
 }
 
 Pragma *Markers::pragma_at(SourceLocation location) {
     auto place = pragmas.find(location);
     return place == pragmas.end() ? nullptr : &place->second;
+}
+
+void Markers::link_library_names(Linker &linker) const {
+    const clang::SourceManager &sources = compiler.getSourceManager();
+    for (const clang::Token &name : library_names)
+        linker.add_library_name({preprocessor.getSpelling(name), locate(sources, name.getLocation()),
+                                 is_editable(sources, name.getLocation())});
 }
 
 // The first token of the label, `case` or `default` that ends at this colon.
@@ -111,9 +118,7 @@ void Markers::HandlePragma(clang::Preprocessor & /*preprocessor*/, clang::Pragma
     std::optional<Pragma> pragma = read_pragma(preprocessor, introducer.Loc);
     if (!pragma)
         return;
-    for (const clang::Token &name : pragma->functions)
-        linker.add_library_name(preprocessor.getSpelling(name),
-                                locate(compiler.getSourceManager(), name.getLocation()));
+    llvm::append_range(library_names, pragma->functions);
     if (pragma->kind == PragmaKind::Library)
         return;
     pragma->directive->token = tokens.index_of(introducer.Loc);
@@ -187,9 +192,10 @@ void Markers::report_unknown(const clang::Token &name, const char *clause) const
         std::sort(known.begin() + static_cast<ptrdiff_t>(inner), known.end()); // a scope is a hash table
     }
     std::string word = preprocessor.getSpelling(name);
-    std::string guess = did_you_mean(word, known);
+    const char *guess = nearest(word, known);
     report_error(locate(compiler.getSourceManager(), name.getLocation()), "unknown variable '%s' in %s%s",
-                 word.c_str(), clause, guess.empty() ? "; declare it before the pragma" : guess.c_str());
+                 word.c_str(), clause, did_you_mean(guess, "; declare it before the pragma"));
+    report_guess(preprocessor, name, guess);
 }
 
 void Markers::add_operand(Phrase &phrase, const char *clause) {

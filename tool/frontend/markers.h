@@ -22,12 +22,13 @@ namespace frontend {
 
 class Markers : public clang::PragmaHandler {
   public:
-    Markers(clang::CompilerInstance &compiler, const TokenRecorder &tokens, Linker &linker);
+    Markers(clang::CompilerInstance &compiler, const TokenRecorder &tokens);
 
     // Takes each token that the parser gets. Returns whether it belongs to a marker.
     bool observe(const clang::Token &token);
     // The pragma whose marker starts there, or null.
     Pragma *pragma_at(clang::SourceLocation location);
+    void link_library_names(Linker &linker) const;
 
   private:
     enum class Position { Between, SoleBody, Misplaced };
@@ -50,7 +51,7 @@ class Markers : public clang::PragmaHandler {
     clang::CompilerInstance &compiler;
     clang::Preprocessor &preprocessor;
     const TokenRecorder &tokens;
-    Linker &linker;
+    std::vector<clang::Token> library_names;
     std::map<clang::SourceLocation, Pragma> pragmas;
     std::vector<clang::Token> marker; // the half being made
     Pragma *half_marked = nullptr;

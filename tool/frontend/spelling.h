@@ -1,11 +1,13 @@
 // Strings that pass from C++ to the IR, and help with words that the user misspelt.
 #pragma once
 
-#include <glib.h>
+#include "support/suggestions.h"
+
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <string>
+#include <vector>
 
 namespace frontend {
 
@@ -13,18 +15,13 @@ inline const char *intern(llvm::StringRef text) {
     return g_intern_string(text.str().c_str());
 }
 
-// "; did you mean 'word'?" for the nearest of the known words, or nothing if none is near.
-template <typename Words> std::string did_you_mean(llvm::StringRef word, const Words &known) {
-    std::string nearest;
-    size_t least = (word.size() + 2) / 3 + 1;
-    for (llvm::StringRef candidate : known) {
-        size_t distance = word.edit_distance_insensitive(candidate);
-        if (distance < least && distance < word.size()) {
-            least = distance;
-            nearest = candidate;
-        }
-    }
-    return nearest.empty() ? "" : "; did you mean '" + nearest + "'?";
+// The nearest of the known words, or null if none is near.
+template <typename Words> const char *nearest(llvm::StringRef word, const Words &known) {
+    std::vector<const char *> list;
+    for (llvm::StringRef candidate : known)
+        list.push_back(intern(candidate));
+    list.push_back(nullptr);
+    return nearest_word(intern(word), list.data());
 }
 
 } // namespace frontend

@@ -98,9 +98,9 @@ Location locate(const clang::SourceManager &sources, SourceLocation location) {
             static_cast<int>(column), nullptr};
 }
 
-TokenRecorder::TokenRecorder(clang::Preprocessor &preprocessor, Linker &linker)
-    : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), linker(linker),
-      unit(ARENA_NEW(Unit)), kinds{tok::eof} {
+TokenRecorder::TokenRecorder(clang::Preprocessor &preprocessor)
+    : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), unit(ARENA_NEW(Unit)),
+      kinds{tok::eof} {
     unit->files = g_ptr_array_new();
     unit->tokens = g_array_new(FALSE, TRUE, sizeof(Token));
     unit->directives = g_ptr_array_new();
@@ -109,14 +109,20 @@ TokenRecorder::TokenRecorder(clang::Preprocessor &preprocessor, Linker &linker)
     g_array_append_val(unit->tokens, placeholder);
 }
 
+SourceFile *TokenRecorder::own_file(clang::FileEntryRef entry, StringRef text) {
+    const char *name = file_name(sources, entry.getName());
+    g_autofree char *path = g_canonicalize_filename(name, nullptr);
+    SourceFile file = {name, intern(path), text.begin(), text.size(), false};
+    return &own_files.emplace(path, file).first->second;
+}
+
 void TokenRecorder::FileChanged(SourceLocation location, FileChangeReason reason,
                                 clang::SrcMgr::CharacteristicKind kind, clang::FileID /*left*/) {
     clang::FileID id = sources.getFileID(location);
     clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(id);
     if (reason != EnterFile || clang::SrcMgr::isSystem(kind) || !entry || files.contains(id))
         return;
-    StringRef text = sources.getBufferData(id);
-    files[id] = linker.source_file(file_name(sources, entry->getName()), text.begin(), text.size());
+    files[id] = own_file(*entry, sources.getBufferData(id));
     add_unique(unit->files, files[id]);
 }
 
@@ -134,9 +140,7 @@ void TokenRecorder::InclusionDirective(SourceLocation hash, const clang::Token &
     if (!llvm::sys::path::is_absolute(name) && !is_beside_original)
         return;
     if (std::optional<llvm::MemoryBufferRef> text = sources.getMemoryBufferForFileOrNone(*file))
-        linker
-            .source_file(file_name(sources, file->getName()), text->getBufferStart(), text->getBufferSize())
-            ->is_included_absolutely = true;
+        own_file(*file, text->getBuffer())->is_included_absolutely = true;
 }
 
 // A use grows when its expansion ends in the name of a macro that takes arguments from the file.
@@ -228,7 +232,25 @@ void TokenRecorder::record(const clang::Token &token) {
         append(token.getLocation(), token.getKind(), portable_spelling(token));
 }
 
-Unit *TokenRecorder::finish() {
+void TokenRecorder::share_files(Linker &linker) {
+    llvm::DenseMap<const void *, SourceFile *> shared;
+    for (const auto &[path, file] : own_files)
+        shared[&file] = linker.share(file);
+    for (auto &[id, file] : files)
+        file = shared[file];
+    for (void *&file : llvm::MutableArrayRef(unit->files->pdata, unit->files->len))
+        file = shared[file];
+    const SourceFile *own = nullptr;
+    SourceFile *common = nullptr;
+    for (Token &token : llvm::MutableArrayRef(&g_array_index(unit->tokens, Token, 0), unit->tokens->len)) {
+        if (token.file != own)
+            common = shared[own = token.file];
+        token.file = common;
+    }
+}
+
+Unit *TokenRecorder::finish(Linker &linker) {
+    share_files(linker);
     unit->file = files.lookup(sources.getMainFileID());
     for (auto [index, start] : macro_tokens) {
         int &end = g_array_index(unit->tokens, Token, index).end;

@@ -13,12 +13,12 @@ Location locate(const clang::SourceManager &sources, clang::SourceLocation locat
 
 class TokenRecorder : public clang::PPCallbacks {
   public:
-    TokenRecorder(clang::Preprocessor &preprocessor, Linker &linker);
+    explicit TokenRecorder(clang::Preprocessor &preprocessor);
 
     // Takes each token that the parser gets, injected ones aside.
     void record(const clang::Token &token);
-    // Call it after the last token.
-    Unit *finish();
+    // Call it after the last token, in the unit's turn. Until then the unit has files of its own.
+    Unit *finish(Linker &linker);
 
     bool is_in_user_file(clang::SourceLocation location) const;
     // 0 for a token that was not recorded.
@@ -43,6 +43,8 @@ class TokenRecorder : public clang::PPCallbacks {
                       clang::SourceRange range, const clang::MacroArgs *arguments) override;
     void PragmaDirective(clang::SourceLocation location, clang::PragmaIntroducerKind introducer) override;
 
+    SourceFile *own_file(clang::FileEntryRef entry, llvm::StringRef text);
+    void share_files(Linker &linker);
     SourceFile *file_of(clang::SourceLocation location) const;
     int end_offset(clang::SourceLocation last_token) const;
     bool is_spelled_in_resource_header(clang::SourceLocation location) const;
@@ -52,8 +54,8 @@ class TokenRecorder : public clang::PPCallbacks {
 
     clang::Preprocessor &preprocessor;
     clang::SourceManager &sources;
-    Linker &linker;
     Unit *unit;
+    std::map<std::string, SourceFile> own_files; // by path
     llvm::DenseMap<clang::FileID, SourceFile *> files;
     llvm::DenseMap<clang::SourceLocation, int> indices;
     std::vector<clang::tok::TokenKind> kinds;
