@@ -27,3 +27,8 @@ add_subdirectory(runtime)
 add_subdirectory(tool/frontend)
 add_subdirectory(tool)
 add_subdirectory(tool/install)
+
+option(HYBRIDC_FUZZERS "Add the fuzz targets, as test/fuzz/run does" OFF)
+if(HYBRIDC_FUZZERS)
+    add_subdirectory(test/fuzz)
+endif()

@@ -4,6 +4,7 @@
 #include "build.h"
 #include "command_line.h"
 #include "depfile.h"
+#include "faults.h"
 #include "frontend.h"
 #include "output.h"
 #include "pipeline.h"
@@ -41,24 +42,6 @@ static void translate(void *argument) {
     translation->inputs = g_ptr_array_new();
     translation->files =
         kernels ? project_files(request, translation->program, kernels, translation->inputs) : NULL;
-    return NULL;
-}
-
-// A limit on address space, as login nodes have, may allow only a smaller stack.
-static void run_on_large_stack(void *(*function)(void *), void *argument) {
-    for (size_t size = LARGEST_STACK; size >= SMALLEST_STACK; size /= 2) {
-        pthread_attr_t attributes;
-        pthread_t thread;
-        pthread_attr_init(&attributes);
-        pthread_attr_setstacksize(&attributes, size);
-        bool has_started = pthread_create(&thread, &attributes, function, argument) == 0;
-        pthread_attr_destroy(&attributes);
-        if (has_started) {
-            pthread_join(thread, NULL);
-            return;
-        }
-    }
-    report_error((Location){0}, "cannot start a thread; raise the limits on memory and processes");
 }
 
 int main(G_GNUC_UNUSED int count, char **words) {

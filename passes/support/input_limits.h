@@ -6,7 +6,7 @@ enum {
     MOST_TUNING_MEGABYTES = 1,
     // Of one source file, with its headers.
     MOST_TOKENS = 3000000,
-    MOST_PREPROCESSOR_STEPS = 20000000,
+    MOST_PREPROCESSOR_STEPS = 15000000,
     MOST_INCLUSIONS = 50000,
     MOST_ERRORS = 1000,
     // Clang and the passes recurse over these.

@@ -18,6 +18,7 @@ using llvm::Twine;
 
 // Clang opens one for an `if` or a loop, and another for its body.
 constexpr unsigned scopes_in_statement = 2;
+constexpr unsigned bytes_in_step = 8;
 
 } // namespace
 
@@ -58,17 +59,21 @@ void Guard::InclusionDirective(SourceLocation hash, const clang::Token & /*keywo
         stop();
 }
 
-void Guard::add_steps(SourceLocation location, size_t count) {
-    steps += count;
+// A token takes time for each level of macros that it stands in, and `##` can double its length at each.
+void Guard::add_steps(const clang::Token &token) {
+    const clang::SourceManager &sources = compiler.getSourceManager();
+    steps += 1 + (token.isAnnotation() ? 0 : token.getLength() / bytes_in_step);
+    for (SourceLocation place = token.getLocation(); place.isMacroID(); steps++)
+        place = sources.getImmediateExpansionRange(place).getBegin();
     if (steps > MOST_PREPROCESSOR_STEPS)
-        refuse(location, "the preprocessor passes the limit of " + Twine(MOST_PREPROCESSOR_STEPS) +
-                             " tokens here; make functions of macros that repeat their arguments");
+        refuse(token.getLocation(), "the preprocessor passes the limit of " + Twine(MOST_PREPROCESSOR_STEPS) +
+                                        " steps here; write functions for macros that multiply their text");
 }
 
 // A macro may expand to nothing, and still take time.
 void Guard::MacroExpands(const clang::Token &name, const clang::MacroDefinition & /*definition*/,
                          clang::SourceRange /*range*/, const clang::MacroArgs * /*arguments*/) {
-    add_steps(name.getLocation(), 1);
+    add_steps(name);
 }
 
 void Guard::follow_brackets(const clang::Token &token) {
@@ -103,7 +108,7 @@ void Guard::check_nesting(const clang::Token &token) const {
 }
 
 bool Guard::observe(const clang::Token &token) {
-    add_steps(token.getLocation(), 1);
+    add_steps(token);
     if (is_stack_low())
         refuse(token.getLocation(), "this nests deeper than the limit of the parser's stack; divide it");
     unsigned parsed = compiler.getPreprocessor().getTokenCount();

@@ -32,7 +32,7 @@ class Guard : public clang::PPCallbacks {
                       clang::SourceRange range, const clang::MacroArgs *arguments) override;
 
     void refuse(clang::SourceLocation location, const llvm::Twine &message) const;
-    void add_steps(clang::SourceLocation location, size_t count);
+    void add_steps(const clang::Token &token);
     void follow_brackets(const clang::Token &token);
     void check_nesting(const clang::Token &token) const;
 
