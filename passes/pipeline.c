@@ -140,7 +140,7 @@ static void analyse_regions(Pipeline *pipeline) {
     run(pipeline, "library", lower_library_calls);
     if (pipeline->options->target != TARGET_OPENMP) {
         run(pipeline, NULL, check_device_limits);
-            check_host_attributes(pipeline->regions, pipeline->program);
+        check_host_attributes(pipeline->regions, pipeline->program);
     }
     run(pipeline, NULL, check_dependences);
     find_last_values(pipeline->program, pipeline->regions);
@@ -200,7 +200,8 @@ static void make_kernels(Pipeline *pipeline) {
     run(pipeline, "split", split_into_kernels);
     run(pipeline, NULL, find_views);
     merge(pipeline);
-        choose_layouts(pipeline->regions);
+    run(pipeline, NULL, count_traffic);
+    choose_layouts(pipeline->regions);
     run(pipeline, NULL, optimise);
     run(pipeline, "storage", place_storage);
     run(pipeline, "lower", lower_accesses);

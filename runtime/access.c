@@ -18,6 +18,11 @@ typedef struct {
 
 static LIST(Loan) loans;
 
+void hybridc_from(const char *file, int line) {
+    if (hybridc_is_profiling)
+        hybridc_cause = (Cause){file, line, false};
+}
+
 static void claim_in(Allocation *allocation, Range range, bool will_write) {
     int saved = errno; // the user may be about to read it
     if (will_write)

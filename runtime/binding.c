@@ -253,6 +253,10 @@ const struct HybridcMap *hybridc_maps(void) {
     return current->device_table + current->view_entry;
 }
 
+const GeneralRecord *hybridc_running_general(void) {
+    return current ? current->general : NULL;
+}
+
 const Requests *hybridc_bound_requests(void) {
     return current ? &current->requests : NULL;
 }

@@ -11,7 +11,7 @@ static KernelRecord *record_of(const char *name) {
     FOR_EACH(KernelRecord *, region, regions)
         if (strcmp((*region)->name, name) == 0)
             return *region;
-    return APPEND(regions, hybridc_record_kernel(name));
+    return APPEND(regions, hybridc_record_kernel(name, NULL));
 }
 
 double hybridc_cpu_start(void) {

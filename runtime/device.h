@@ -59,6 +59,13 @@ void hybridc_device_wait(void);
 void hybridc_device_launching(double *milliseconds);
 void hybridc_device_launched(void);
 
+// These stand around a named stretch of work, for the vendor's profiler. They nest.
+void hybridc_device_open_range(const char *name);
+void hybridc_device_close_range(void);
+
+// The fastest copy that the device has. The addresses and the size are multiples of 256.
+void hybridc_device_stream(void *to, const void *from, size_t size);
+
 // Says that nothing may read this memory, of the host or the device, before writing it.
 void hybridc_device_spoil(void *memory, size_t size);
 

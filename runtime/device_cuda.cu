@@ -2,7 +2,9 @@
 #include "device.h"
 #include "hybridc_batches.h"
 
+#include <nvtx3/nvToolsExt.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 extern "C" {
 cudaStream_t hybridc_stream;
@@ -219,6 +221,29 @@ void hybridc_device_launched(void) {
     running_timer = spare;
     if (finished_timers == TIMERS)
         hybridc_device_wait();
+}
+
+// Nsight names its library for NVTX there.
+static bool is_traced(void) {
+    static const bool has_tool = getenv("NVTX_INJECTION64_PATH");
+    return has_tool;
+}
+
+void hybridc_device_open_range(const char *name) {
+    if (is_traced())
+        nvtxRangePushA(name);
+}
+
+// A kernel that was held back would start in a later range.
+void hybridc_device_close_range(void) {
+    if (!is_traced())
+        return;
+    hybridc_send_batch();
+    nvtxRangePop();
+}
+
+void hybridc_device_stream(void *to, const void *from, size_t size) {
+    hybridc_device_copy(to, from, size);
 }
 
 // Only `emulate` spends time on that.

@@ -92,6 +92,18 @@ void hybridc_device_launched(void) {
         *launch_milliseconds += hybridc_milliseconds() - launch_start;
 }
 
+// Only CUDA has a profiler that takes names.
+void hybridc_device_open_range(const char *name) {
+    (void)name;
+}
+
+void hybridc_device_close_range(void) {
+}
+
+void hybridc_device_stream(void *to, const void *from, size_t size) {
+    memcpy(to, from, size);
+}
+
 // A NaN as a float or a double, and a large negative number as an int.
 void hybridc_poison(void *memory, size_t size) {
     static const unsigned char pattern[] = {0xf7, 0xff, 0xf7};

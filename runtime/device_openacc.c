@@ -157,6 +157,31 @@ void hybridc_device_launched(void) {
     }
 }
 
+// Only CUDA has a profiler that takes names.
+void hybridc_device_open_range(const char *name) {
+    (void)name;
+}
+
+void hybridc_device_close_range(void) {
+}
+
+// A thread loads all its words before it stores any, which keeps enough loads in flight.
+void hybridc_device_stream(void *to, const void *from, size_t size) {
+    enum { PARTS = 4 };
+    uint64_t *target = to;
+    const uint64_t *source = from;
+    size_t part = size / sizeof *source / PARTS;
+    attach();
+#pragma acc parallel loop gang worker vector num_workers(8) deviceptr(target, source) async(HYBRIDC_QUEUE)
+    for (size_t n = 0; n < part; n++) {
+        uint64_t a = source[n], b = source[n + part], c = source[n + 2 * part], d = source[n + 3 * part];
+        target[n] = a;
+        target[n + part] = b;
+        target[n + 2 * part] = c;
+        target[n + 3 * part] = d;
+    }
+}
+
 // Only `emulate` spends time on that.
 void hybridc_device_spoil(void *memory, size_t size) {
     (void)memory;

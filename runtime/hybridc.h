@@ -63,6 +63,9 @@ void hybridc_release(const volatile void *address);
 enum { HYBRIDC_GRANULE_SHIFT = 14, HYBRIDC_GRANULES = 1 << 20 };
 extern unsigned short hybridc_read_filter[HYBRIDC_GRANULES], hybridc_write_filter[HYBRIDC_GRANULES];
 
+// Names the line that this thread's next calls come from, which the profile blames for their transfers.
+void hybridc_from(const char *file, int line);
+
 // Call these before each access to `size` bytes. A write may read them too. Any address will do. A few
 // isolated accesses move only their own bytes, and many move the whole array.
 HYBRIDC_ANY_MEMORY(1)

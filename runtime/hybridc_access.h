@@ -7,17 +7,29 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses): many arguments are names, types, operators or statements
 
+// Each call that may move data says where it stands. A name in parentheses is the plain function.
+
+#define HYBRIDC_HERE hybridc_from(__FILE__, __LINE__)
+#define hybridc_read(...) (HYBRIDC_HERE, hybridc_read(__VA_ARGS__))
+#define hybridc_write(...) (HYBRIDC_HERE, hybridc_write(__VA_ARGS__))
+#define hybridc_acquire(...) (HYBRIDC_HERE, hybridc_acquire(__VA_ARGS__))
+#define hybridc_acquire_object(...) (HYBRIDC_HERE, hybridc_acquire_object(__VA_ARGS__))
+#define hybridc_realloc(...) (HYBRIDC_HERE, hybridc_realloc(__VA_ARGS__))
+#define hybridc_transfer_here(...) (HYBRIDC_HERE, hybridc_transfer_here(__VA_ARGS__))
+
 // Loads and stores.
 
-static __inline__ void *hybridc_announce(int will_write, HybridcSize address, HybridcSize size) {
-    if (size > 1 << HYBRIDC_GRANULE_SHIFT)
+static __inline__ void *hybridc_announce_from(const char *file, int line, int will_write, HybridcSize address,
+                                              HybridcSize size) {
+    const HybridcSize granule = 1 << HYBRIDC_GRANULE_SHIFT;
+    const unsigned short *filter = will_write ? hybridc_write_filter : hybridc_read_filter;
+    if (__builtin_expect(size > granule || filter[address / granule % HYBRIDC_GRANULES], 0)) {
+        hybridc_from(file, line);
         (will_write ? hybridc_write : hybridc_read)((void *)address, size);
-    else if (will_write)
-        hybridc_before_write((void *)address, size);
-    else
-        hybridc_before_read((void *)address, size);
+    }
     return (void *)address;
 }
+#define hybridc_announce(...) hybridc_announce_from(__FILE__, __LINE__, __VA_ARGS__)
 
 #define HYBRIDC_ANNOUNCE(will_write, ...)                                                                    \
     (*__extension__({                                                                                        \
@@ -126,12 +138,22 @@ static __inline__ void *hybridc_literal(void *guard, HybridcSize address, Hybrid
 static __inline__ void hybridc_hand_over(const void *objects) {
     const int *object;
     for (object = objects; *object >= 0; object++)
-        hybridc_acquire_object(*object, 1);
+        (hybridc_acquire_object)(*object, 1);
+}
+
+typedef struct {
+    const char *file;
+    int line;
+} HybridcLine;
+
+static __inline__ void hybridc_return_from(const HybridcLine *function) {
+    hybridc_from(function->file, function->line);
 }
 
 // Leaves these objects with the host when the function returns, as it may to untranslated code.
 #define HYBRIDC_ON_RETURN(...)                                                                               \
-    int hybridc_handed_over[] __attribute__((cleanup(hybridc_hand_over), unused)) = {__VA_ARGS__, -1}
+    int hybridc_handed_over[] __attribute__((cleanup(hybridc_hand_over), unused)) = {__VA_ARGS__, -1};       \
+    HybridcLine hybridc_function __attribute__((cleanup(hybridc_return_from), unused)) = {__FILE__, __LINE__}
 
 // Checks that run ahead of a loop, in a copy of its headers, so that the loop itself has none. They end as
 // soon as nothing in the allocation needs one.
@@ -160,8 +182,8 @@ static __inline__ void hybridc_hand_over(const void *objects) {
         HYBRIDC_STOP_IF_SETTLED(will_write, hybridc_element);                                                \
     } while (0)
 
-static __inline__ void hybridc_announce_row(int will_write, HybridcSize first, long stride, HybridcSize steps,
-                                            HybridcSize size) {
+static __inline__ void hybridc_announce_row(const char *file, int line, int will_write, HybridcSize first,
+                                            long stride, HybridcSize steps, HybridcSize size) {
     const HybridcSize granule = 1 << HYBRIDC_GRANULE_SHIFT;
     const HybridcSize length = steps * (HybridcSize)(stride < 0 ? -stride : stride);
     const HybridcSize lowest = stride < 0 ? first - length : first;
@@ -170,6 +192,7 @@ static __inline__ void hybridc_announce_row(int will_write, HybridcSize first, l
             steps > granule || length + size > granule || filter[lowest / granule % HYBRIDC_GRANULES], 0)) {
         // Hides the address, since GCC warns if it leaves its array in an iteration that never runs.
         __asm__("" : "+r"(first));
+        hybridc_from(file, line);
         hybridc_acquire_row((void *)first, stride, steps, size, will_write);
     }
 }
@@ -197,8 +220,8 @@ static __inline__ void hybridc_announce_row(int will_write, HybridcSize first, l
                 temporaries hybridc_next = (HybridcSize)(&(__VA_ARGS__));                                    \
             }                                                                                                \
         }                                                                                                    \
-        hybridc_announce_row(will_write, hybridc_start, (long)(hybridc_next - hybridc_start), hybridc_steps, \
-                             hybridc_size);                                                                  \
+        hybridc_announce_row(__FILE__, __LINE__, will_write, hybridc_start,                                  \
+                             (long)(hybridc_next - hybridc_start), hybridc_steps, hybridc_size);             \
         HYBRIDC_STOP_IF_SETTLED(will_write, hybridc_start);                                                  \
     } while (0)
 
@@ -237,7 +260,7 @@ void hybridc_mpi_lend(const volatile void *buffer, long count, const void *datat
 void *hybridc_mpi_pending(long count, const void *requests);
 void hybridc_mpi_reclaim(void *pending, long count, const void *requests);
 
-#define HYBRIDC_DATATYPE(...) (__extension__(MPI_Datatype[]){__VA_ARGS__})
+#define HYBRIDC_DATATYPE(...) (HYBRIDC_HERE, __extension__(MPI_Datatype[]){__VA_ARGS__})
 
 // NOLINTEND(bugprone-macro-parentheses)
 

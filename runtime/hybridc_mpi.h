@@ -26,7 +26,7 @@ __attribute__((weak)) void hybridc_mpi_acquire(const volatile void *buffer, long
                                                int will_write) {
     MPI_Aint offset;
     HybridcSize span = hybridc_mpi_span(count, *(const MPI_Datatype *)datatype, &offset);
-    hybridc_announce(will_write, (HybridcSize)buffer + (HybridcSize)offset, span);
+    (will_write ? hybridc_write : hybridc_read)((void *)((HybridcSize)buffer + (HybridcSize)offset), span);
 }
 
 // Kernels may write the gaps of a datatype meanwhile. Unpacking ones into zeros shows where they are.

@@ -108,6 +108,11 @@ typedef struct {
     struct HybridcKernelState *state;
 } HybridcKernel;
 
+// While the profile is on: the next launch must read, or must write, this much of the array at an address,
+// which may be null.
+extern bool hybridc_is_profiling;
+void hybridc_count_bytes(const void *array, double bytes);
+
 // These stand around each launch: they count and time it, and check that it started.
 void hybridc_launching(HybridcKernel *kernel);
 void hybridc_launched(HybridcKernel *kernel);

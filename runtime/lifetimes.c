@@ -19,6 +19,7 @@ typedef struct {
     const char *name;
     pthread_t thread;
     long order; // in which scopes were opened
+    Cause cause;
 } Scope;
 
 typedef struct {
@@ -98,7 +99,7 @@ void hybridc_free(void *address) {
 static Allocation *open_scope(void *guard, ScopeKind kind, const volatile void *address, const char *name) {
     Allocation *allocation = hybridc_allocation_at((uintptr_t)address);
     APPEND(scopes, (Scope){guard, kind, (uintptr_t)address, allocation ? allocation->serial : 0, name,
-                           pthread_self(), next_order++});
+                           pthread_self(), next_order++, hybridc_cause});
     return allocation;
 }
 
@@ -162,8 +163,10 @@ static void close_scope(const Scope *scope) {
         return;
     if (scope->kind == SCOPE_VARIABLE)
         hybridc_drop_allocation(allocation);
-    else if (scope->kind == SCOPE_TRANSFER)
-        hybridc_acquire((void *)scope->address, false);
+    if (scope->kind != SCOPE_TRANSFER)
+        return;
+    hybridc_cause = scope->cause;
+    hybridc_acquire((void *)scope->address, false);
 }
 
 void hybridc_leave(void *guard) {

@@ -135,8 +135,31 @@ static void store_chunk(void *context, Range chunk, char *buffer) {
 
 // Toward the device.
 
+// The wait for earlier kernels is not the transfer's time.
+static double start_transfer(const Mirror *mirror) {
+    if (hybridc_is_profiling)
+        hybridc_device_wait();
+    hybridc_device_open_range(hybridc_name_of(mirror->allocation));
+    return hybridc_is_profiling ? hybridc_milliseconds() : 0;
+}
+
+static void end_transfer(const Mirror *mirror, Range range, bool is_upload, double start) {
+    hybridc_device_close_range();
+    if (!hybridc_is_profiling)
+        return;
+    hybridc_device_wait();
+    TransferRecord *record =
+        hybridc_record_transfer(mirror->allocation->record,
+                                is_upload && mirror->writer.file ? mirror->writer : hybridc_cause, is_upload);
+    record->copies++;
+    record->bytes += size_of(range);
+    record->milliseconds += hybridc_milliseconds() - start;
+}
+
 static void upload(Mirror *mirror, Range range, bool is_whole) {
+    double start = start_transfer(mirror);
     hybridc_upload_range(&mirror->layout, range, load_chunk, mirror);
+    end_transfer(mirror, range, true, start);
     ArrayRecord *record = mirror->allocation->record;
     ++*(is_whole && size_of(range) > SMALL_MIRROR ? &record->uploads : &record->puts);
 }
@@ -175,6 +198,7 @@ void hybridc_send(Mirror *mirror) {
         upload(mirror, range_of(mirror), true);
         set_on_device(mirror, true);
     }
+    mirror->writer.file = NULL;
 }
 
 void hybridc_mark_as_stale(Mirror *mirror, Range range, bool is_guess) {
@@ -225,7 +249,9 @@ static void fetch(Mirror *mirror, Range range) {
     bool is_whole = contains(range, range_of(mirror)) || !can_afford(&mirror->gets, mirror, needed);
     if (is_whole)
         needed = hull(mirror->stale.items[0], LIST_END(mirror->stale)[-1]);
+    double start = start_transfer(mirror);
     hybridc_download_range(&mirror->layout, needed, store_chunk, mirror);
+    end_transfer(mirror, needed, false, start);
     remove_stale(mirror, needed);
     ArrayRecord *record = mirror->allocation->record;
     ++*(is_whole && size_of(needed) > SMALL_MIRROR ? &record->downloads : &record->gets);
@@ -257,6 +283,7 @@ void hybridc_claim_range(Mirror *mirror, Range range, bool will_write) {
     }
     if (covers(&mirror->patches, range))
         return;
+    mirror->writer = hybridc_cause;
     range = with_lookahead(mirror, range, &mirror->patches, true, mirror->puts.bytes);
     if (can_afford(&mirror->puts, mirror, range)) {
         fetch(mirror, range);

@@ -21,6 +21,7 @@ struct Mirror {
     RangeSet stale;    // where the host is not current
     RangeSet patches;  // what the host has written
     Spending gets, puts;
+    Cause writer; // the host's latest write that the device lacks; has no file if there is none
 
     bool was_bound;
     double regret;   // what general forms have lost, in bytes of traffic, for want of another order

@@ -3,11 +3,37 @@
 
 #include "lists.h"
 
+// How often one region ran its general form for one reason.
+typedef struct {
+    const HybridcSite *region;
+    const char *reason;
+    long runs;
+} GeneralRecord;
+
 typedef struct HybridcKernelState {
     const char *name;
-    long launches;
-    double milliseconds;
+    const HybridcSite *region; // NULL on `openmp`
+    long launches, general_launches;
+    double bytes, general_bytes;               // the least that those launches must move
+    double milliseconds, general_milliseconds; // of the fast form, and of the general one
+    const GeneralRecord *general;              // the latest reason for that
 } KernelRecord;
+
+// A line that makes data move.
+typedef struct {
+    const char *file;
+    int line;
+    bool is_region;
+} Cause;
+
+// All copies of one array, in one direction, for one cause.
+typedef struct {
+    Cause cause;
+    bool is_upload;
+    long copies;
+    size_t bytes;
+    double milliseconds;
+} TransferRecord;
 
 typedef struct {
     const char *name; // NULL for all of an object's allocations that no region has named
@@ -17,22 +43,47 @@ typedef struct {
     long uploads, downloads; // of whole mirrors
     long puts, gets;         // of small pieces
     long relayouts;
+    LIST(TransferRecord) transfers;
 } ArrayRecord;
 
-// How often one region ran its general form for one reason.
 typedef struct {
-    const HybridcSite *region;
-    const char *reason;
-    long runs;
-} GeneralRecord;
+    const char *device;
+    bool is_on_gpu;
+    double bandwidth; // of a copy, in bytes read and written a millisecond; 0 if it was not measured
+    LIST(KernelRecord *) kernels;
+    LIST(ArrayRecord *) arrays;
+    LIST(GeneralRecord *) generals;
+} Profile;
 
-extern bool hybridc_is_profiling;
+// What this thread is doing.
+extern _Thread_local Cause hybridc_cause;
 
 void hybridc_record_device(const char *name, bool is_gpu);
-KernelRecord *hybridc_record_kernel(const char *name);
+// The fastest one counts.
+void hybridc_record_copy(size_t bytes, double milliseconds);
+KernelRecord *hybridc_record_kernel(const char *name, const HybridcSite *region);
 GeneralRecord *hybridc_record_general(const HybridcSite *region, const char *reason);
 
 // A record that is no longer in use is taken up again, so a temporary array has one for all its lives.
 ArrayRecord *hybridc_record_array(const char *name, int object);
+TransferRecord *hybridc_record_transfer(ArrayRecord *array, Cause cause, bool is_upload);
 
 double hybridc_milliseconds(void);
+
+static inline const char *array_name(const ArrayRecord *array) {
+    return array->name ? array->name : "(behind pointers)";
+}
+
+static inline double kernel_milliseconds(const KernelRecord *kernel) {
+    return kernel->milliseconds + kernel->general_milliseconds;
+}
+
+static inline bool same_cause(Cause a, Cause b) {
+    return a.line == b.line && a.is_region == b.is_region && strcmp(a.file, b.file) == 0;
+}
+
+// Negative if it is not known.
+static inline double bandwidth_share(const Profile *profile, const KernelRecord *kernel) {
+    double possible = profile->bandwidth * kernel_milliseconds(kernel);
+    return possible > 0 ? kernel->bytes / possible : -1;
+}

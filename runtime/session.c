@@ -3,6 +3,7 @@
 #include "session.h"
 
 #include "hybridc.h"
+#include "pool.h"
 #include "profile.h"
 #include "transfer.h"
 
@@ -31,10 +32,34 @@ void hybridc_unlock(void) {
         pthread_mutex_unlock(&mutex);
 }
 
+// The arrays must be far larger than the cache, so a device without room for them gives no figure.
+static void measure_bandwidth(void) {
+    enum { COPIES = 5, LARGEST = 1 << 30, SMALLEST = 1 << 28 };
+    size_t size = LARGEST;
+    char *memory = NULL;
+    while (size >= SMALLEST && !(memory = hybridc_try_to_take(2 * size)))
+        size /= 2;
+    for (int n = 0; memory && n < COPIES; n++) {
+        double milliseconds = 0;
+        hybridc_device_launching(&milliseconds);
+        hybridc_device_stream(memory + size, memory, size);
+        hybridc_device_launched();
+        hybridc_device_wait();
+        hybridc_record_copy(2 * size, milliseconds);
+    }
+    if (memory)
+        hybridc_give_back(memory, 2 * size);
+}
+
 // A kernel's failure must not go unseen. A forked child has no device to ask.
 static void wait_at_exit(void) {
-    if (getpid() == owner)
-        hybridc_wait();
+    if (getpid() != owner)
+        return;
+    hybridc_lock();
+    hybridc_device_wait();
+    if (hybridc_is_profiling && hybridc_device.is_gpu)
+        measure_bandwidth();
+    hybridc_unlock();
 }
 
 static bool try_to_start(void) {

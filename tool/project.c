@@ -66,9 +66,9 @@ static void add_modules(Project *project, GPtrArray *placed_units, GPtrArray *ke
 }
 
 static bool target_needs(Target target, const char *source) {
-    const char *const for_openmp[] = {"cpu.c", "cpu_threads.c", "profile.c", "failure.c", NULL};
+    const char *const for_openmp[] = {"cpu.c", "cpu_threads.c", "failure.c", NULL};
     if (target == TARGET_OPENMP)
-        return g_strv_contains(for_openmp, source);
+        return g_strv_contains(for_openmp, source) || g_str_has_prefix(source, "profile");
     if (g_str_has_prefix(source, "device_cuda"))
         return target == TARGET_CUDA;
     if (g_str_equal(source, "device_openacc.c"))

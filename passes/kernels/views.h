@@ -64,5 +64,8 @@ void choose_axes(const Region *region, Kernel *kernel);
 // indices.c: where an offset on the host lies in the view's data. Promises what that takes for granted.
 Node *fast_index(Facts *facts, const View *view, Polynomial offset, const Context *context);
 
+// traffic.c: puts a count of its bytes, for the profile, before each launch. Needs Binding.survey.
+void count_traffic(Region *region);
+
 // lower.c
 void lower_accesses(Region *region);

@@ -149,7 +149,8 @@ static void loads_moved_out_of_kernels(void) {
     hybridc_free(peeked);
 }
 
-// CHECK-NEXT: status 0
+// CHECK-NEXT: transfer copies bytes ms cause
+// CHECK:      status 0
 MAIN(SCENARIO(swapped_pointers), SCENARIO(isolated_elements), SCENARIO(host_loops), SCENARIO(small_arrays),
      SCENARIO(partial_write_of_new_memory), SCENARIO(reallocation), SCENARIO(loan), SCENARIO(many_chunks),
      SCENARIO(host_threads), SCENARIO(loads_moved_out_of_kernels))

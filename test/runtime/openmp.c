@@ -1,4 +1,4 @@
-// The `openmp` target links four files of the runtime, and its profile has a kernel for each region.
+// The `openmp` target links a few files of the runtime, and its profile has a kernel for each region.
 // EACH-TARGET: openmp
 // RUN: %build %target
 // RUN: env HYBRIDC_PROFILE=%t.json %run | FileCheck %s --check-prefix=STATUS

@@ -9,7 +9,7 @@
 // CHECK:        "on_gpu":false,
 // emulate-SAME: "device":"an emulated GPU"
 // openacc-SAME: "device":"the host, since OpenACC found no GPU"
-// CHECK-SAME:   "kernels":[{"name":"increment","launches":3,"ms":{{[0-9.]+}}}]
+// CHECK-SAME:   "kernels":[{"name":"increment","launches":3,"ms":{{[0-9.]+}},
 // CHECK-SAME:   "arrays":[{"name":"\"\u03b8\"\u00e9","reordered":true,"uploads":1,"downloads":1,
 // CHECK-SAME:   "general_forms":[{"region":"step","file":"model.c","line":10,"runs":3,"reason":"HYBRIDC_FORM asks
 //

@@ -23,7 +23,7 @@ set(offloading -fopenacc -foffload=nvptx-none "-foffload-options=-lm -O3")
 
 if(NOT TARGET hybridc.runtime.${given_TARGET})
     if(given_TARGET STREQUAL "openmp")
-        set(runtime_sources cpu.c cpu_threads.c profile.c failure.c)
+        set(runtime_sources cpu.c cpu_threads.c profile.c profile_advice.c profile_report.c failure.c)
     else()
         file(GLOB runtime_sources CONFIGURE_DEPENDS RELATIVE "${runtime}" "${runtime}/*.c" "${runtime}/*.cu")
         set(own_sources "${runtime_sources}")

@@ -1,0 +1,141 @@
+// Picks what is most worth mending, by the time that it could save.
+#include "profile_report.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+// Without a GPU, times mean nothing, and these rank the advice: bytes a millisecond, and milliseconds.
+static const double typical_bus = 1e7, typical_memory = 2e9, typical_latency = 0.01;
+
+// A kernel with this share of the bandwidth has little left to give.
+static const double good_share = 0.75;
+
+// A start and an end may each copy an array. More than that happens in a loop.
+enum { MOST_HARMLESS_COPIES = 2 };
+enum { MOST_NAMES = 4, LONGEST_NAMES = 160, LARGEST_PIECE = 4096 };
+
+typedef struct {
+    const Profile *profile;
+    Advice *best;
+    int count;
+} Ranking;
+
+// What one line moves again and again.
+typedef struct {
+    Cause cause;
+    long copies;
+    double bytes, milliseconds;
+    bool is_foreign;
+    int arrays;
+    const ArrayRecord *latest;
+    char names[LONGEST_NAMES];
+} Traffic;
+
+__attribute__((format(printf, 5, 6))) static void offer(Ranking *ranking, double gain, const char *file,
+                                                        int line, const char *format, ...) {
+    int place = ranking->count;
+    while (place > 0 && ranking->best[place - 1].gain < gain)
+        place--;
+    if (place == MOST_ADVICE || gain <= 0)
+        return;
+    ranking->count += ranking->count < MOST_ADVICE;
+    Advice *advice = &ranking->best[place];
+    memmove(advice + 1, advice, (size_t)(ranking->count - 1 - place) * sizeof *advice);
+    *advice = (Advice){.file = file, .line = line, .gain = gain};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(advice->text, sizeof advice->text, format, arguments);
+    va_end(arguments);
+}
+
+static void add_transfer(Traffic *traffic, const ArrayRecord *array, const TransferRecord *transfer) {
+    traffic->copies += transfer->copies;
+    traffic->bytes += (double)transfer->bytes;
+    traffic->milliseconds += transfer->milliseconds;
+    traffic->is_foreign |= array->is_foreign;
+    if (traffic->latest == array)
+        return;
+    traffic->latest = array;
+    size_t used = strlen(traffic->names);
+    if (++traffic->arrays <= MOST_NAMES)
+        snprintf(traffic->names + used, LONGEST_NAMES - used, "%s'%s'", used ? ", " : "", array_name(array));
+    else if (traffic->arrays == MOST_NAMES + 1)
+        snprintf(traffic->names + used, LONGEST_NAMES - used, " and others");
+}
+
+static const char *remedy_for(const Traffic *traffic) {
+    if (traffic->cause.is_region)
+        return traffic->is_foreign ? "allocate in a file that hybridc translates, so that the data can stay"
+                                   : "keep the array between steps, and fill it in a region";
+    return traffic->bytes / (double)traffic->copies > LARGEST_PIECE
+               ? "make its loop a parallelRegion, or run it less often"
+               : "each copy waits for the device, so do this work in a region";
+}
+
+static void weigh_transfers(Ranking *ranking) {
+    LIST(Traffic) lines = {0};
+    FOR_EACH(ArrayRecord *, array, ranking->profile->arrays)
+        FOR_EACH(TransferRecord, transfer, (*array)->transfers) {
+            // The rows of a table share a record, and are copied once each.
+            if (transfer->copies <= MOST_HARMLESS_COPIES || (!(*array)->name && transfer->cause.is_region))
+                continue;
+            size_t n = 0;
+            while (n < lines.count && !same_cause(lines.items[n].cause, transfer->cause))
+                n++;
+            if (n == lines.count)
+                APPEND(lines, (Traffic){.cause = transfer->cause});
+            add_transfer(&lines.items[n], *array, transfer);
+        }
+    FOR_EACH(Traffic, traffic, lines) {
+        double guess = traffic->bytes / typical_bus + (double)traffic->copies * typical_latency;
+        offer(ranking, ranking->profile->is_on_gpu ? traffic->milliseconds : guess, traffic->cause.file,
+              traffic->cause.line, "%s moves %s in %ld copies, %.0f kB in all; %s",
+              traffic->cause.is_region ? "this region" : "host code here", traffic->names, traffic->copies,
+              traffic->bytes / 1e3, remedy_for(traffic));
+    }
+    free(lines.items);
+}
+
+static double memory_speed(const Profile *profile) {
+    return profile->bandwidth > 0 ? profile->bandwidth : typical_memory;
+}
+
+// A new order takes two passes over the array, each of which reads and writes it.
+static void weigh_relayouts(Ranking *ranking, const ArrayRecord *array) {
+    double each = 4 * (double)array->bytes / memory_speed(ranking->profile) + typical_latency;
+    if (array->relayouts > MOST_HARMLESS_COPIES)
+        offer(ranking, (double)array->relayouts * each, NULL, 0,
+              "'%s' changes its order on the device %ld times; give its regions the same domName",
+              array_name(array), array->relayouts);
+}
+
+static void weigh_kernel(Ranking *ranking, const KernelRecord *kernel) {
+    const Profile *profile = ranking->profile;
+    const char *file = kernel->region ? kernel->region->file : NULL;
+    int line = kernel->region ? kernel->region->line : 0;
+    double share = bandwidth_share(profile, kernel), least = kernel->general_bytes / memory_speed(profile);
+    double each = kernel_milliseconds(kernel) / (double)kernel->launches;
+    if (kernel->general)
+        offer(ranking, profile->is_on_gpu ? kernel->general_milliseconds - least : least, file, line,
+              "%s ran its general form in %ld of %ld launches: %s", kernel->name, kernel->general_launches,
+              kernel->launches, kernel->general->reason);
+    else if (!kernel->region)
+        offer(ranking, kernel->milliseconds, NULL, 0, "%s takes %.0f ms, among the most of any region",
+              kernel->name, kernel->milliseconds);
+    else if (share >= 0 && share < good_share)
+        offer(ranking, kernel->milliseconds * (1 - share), file, line,
+              "%s reaches %.0f%% of the bandwidth; %s", kernel->name, 100 * share,
+              each < 2 * typical_latency
+                  ? "its launches are too small to fill the device, so give each more work"
+                  : "if arithmetic is not its limit, see --remarks, and try 'hybridc tune' or --relaxed");
+}
+
+int hybridc_advise(const Profile *profile, Advice best[MOST_ADVICE]) {
+    Ranking ranking = {profile, best, 0};
+    weigh_transfers(&ranking);
+    FOR_EACH(ArrayRecord *, array, profile->arrays)
+        weigh_relayouts(&ranking, *array);
+    FOR_EACH(KernelRecord *, kernel, profile->kernels)
+        weigh_kernel(&ranking, *kernel);
+    return ranking.count;
+}
