@@ -14,6 +14,7 @@
 #include "optimise/optimise.h"
 #include "print/file.h"
 #include "support/diagnostics.h"
+#include "verify/verify.h"
 
 typedef struct {
     Program *program;
@@ -212,9 +213,9 @@ static void make_kernels(Pipeline *pipeline) {
 
 static void translate_for_device(Pipeline *pipeline, GPtrArray *files) {
     make_kernels(pipeline);
-    place_transfers(pipeline->program, pipeline->launched);
+    place_transfers(pipeline->program, pipeline->options);
     FOR_EACH(Run, run, pipeline->runs)
-        call_run(run);
+        (pipeline->options->verifies ? verify_run : call_run)(run);
     FOR_EACH(Region, region, pipeline->regions)
         if (!region->is_merged) {
             call_region(pipeline->program, region);
@@ -255,6 +256,8 @@ GPtrArray *run_passes(Program *program, const Options *options) {
     if (error_count() == 0)
         check_block_names(&pipeline);
     analyse_regions(&pipeline);
+    if (options->verifies && error_count() == 0)
+        verify_regions(program, pipeline.regions);
     if (options->target == TARGET_OPENMP)
         translate_for_cpu(&pipeline);
     else

@@ -1,7 +1,7 @@
 # Each translation builds the runtime with its own Makefile. This target is never built: it puts the
 # runtime and its tests in compile_commands.json, for clang-tidy and editors.
 set(tests ${PROJECT_SOURCE_DIR}/test/runtime)
-file(GLOB sources CONFIGURE_DEPENDS *.c ${tests}/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c verify/*.c ${tests}/*.c)
 file(GLOB kernels CONFIGURE_DEPENDS ${tests}/Inputs/*.c)
 add_library(runtime OBJECT EXCLUDE_FROM_ALL ${sources} ${kernels})
 target_include_directories(runtime PRIVATE .)

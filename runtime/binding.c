@@ -104,7 +104,7 @@ static void check_present(const Mirror *mirror) {
 }
 
 static void use(Mirror *mirror, const Request *request) {
-    if (!mirror->is_on_device)
+    if (!mirror->is_on_device && !hybridc_verifier) // which uploads everything
         check_present(mirror);
     hybridc_send(mirror);
     mirror->was_bound = true;

@@ -50,15 +50,17 @@ static const char *verb_of(Touch touch) {
                                             : "reads";
 }
 
-// The error is at the read, if there is one, and the note at the write.
-static _Noreturn void stop_for_race(Touch a, Touch b) {
+// The error is at the read, if there is one, and the note at the write. A private copy has no address.
+static void report_race(Touch a, Touch b, uintptr_t address) {
     bool is_b_reader = b.access == HYBRIDC_READS;
     Touch blamed = is_b_reader ? b : a, other = is_b_reader ? a : b;
-    char note[64];
+    char message[256], note[64];
+    snprintf(message, sizeof message, "race on '%.128s': iteration %ld %s an element that iteration %ld %s",
+             blamed.site->text, iteration_of(blamed), verb_of(blamed), iteration_of(other), verb_of(other));
     snprintf(note, sizeof note, "iteration %ld %s it here", iteration_of(other), verb_of(other));
-    hybridc_stop_with_note(
-        blamed.site, other.site, note, "race on '%s': iteration %ld %s an element that iteration %ld %s",
-        blamed.site->text, iteration_of(blamed), verb_of(blamed), iteration_of(other), verb_of(other));
+    if (!hybridc_verifier || !address)
+        hybridc_stop_with_note(blamed.site, other.site, note, "%s", message);
+    hybridc_verifier->has_race(address, blamed.site, other.site, message, note);
 }
 
 static Watch *refined(Watch *old, size_t bytes, size_t grain) {
@@ -88,7 +90,7 @@ void hybridc_watch(Mirror *mirror, Range range, unsigned access, const HybridcSi
             first->site = access == HYBRIDC_READS ? first->site : site;
             first->access |= access;
         } else if (first->access != access || (access != HYBRIDC_READS && access != HYBRIDC_UPDATES)) {
-            stop_for_race(now, *first);
+            report_race(now, *first, origin + (size_t)(first - watch->touches) * watch->grain);
         }
     }
 }
@@ -111,7 +113,7 @@ static void touch_private(PrivateByte *byte, unsigned access, const HybridcSite 
             byte->first_write = (Touch){stamp, HYBRIDC_WRITES, site};
     }
     if (is_of_this_launch(byte->first_write) && byte->first_write.stamp < byte->last_exposed_read.stamp)
-        stop_for_race(byte->last_exposed_read, byte->first_write);
+        report_race(byte->last_exposed_read, byte->first_write, 0);
 }
 
 void hybridc_check_private(int variable, long offset, size_t size, unsigned access, const HybridcSite *site) {

@@ -7,6 +7,7 @@
 #include <string.h>
 
 const HybridcSite *hybridc_running_site;
+void (*hybridc_on_stop)(bool is_reported);
 
 static void print_place(const HybridcSite *site, const char *kind) {
     if (site && site->file)
@@ -16,6 +17,8 @@ static void print_place(const HybridcSite *site, const char *kind) {
 }
 
 static void print_error(const HybridcSite *site, const char *format, va_list arguments) {
+    if (hybridc_on_stop)
+        hybridc_on_stop(false);
     fflush(NULL);
     print_place(site, "error");
     vfprintf(stderr, format, arguments);
@@ -23,6 +26,8 @@ static void print_error(const HybridcSite *site, const char *format, va_list arg
 }
 
 static _Noreturn void end_program(void) {
+    if (hybridc_on_stop)
+        hybridc_on_stop(true);
     fflush(stderr);
     _Exit(1);
 }

@@ -8,6 +8,9 @@
 // The region that is running, if any. It locates the errors of hybridc_stop.
 extern const HybridcSite *hybridc_running_site;
 
+// For `--verify`, or NULL. It is called before such an error is printed, and again after.
+extern void (*hybridc_on_stop)(bool is_reported);
+
 // Print an error and end the program with status 1. Exit handlers do not run: they could need the device.
 STOPS(1) void hybridc_stop(const char *format, ...);
 STOPS(2) void hybridc_stop_at(const HybridcSite *site, const char *format, ...);

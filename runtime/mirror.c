@@ -15,6 +15,7 @@ enum { FREE_PIECES = 32, BYTES_PER_PIECE = 512 << 10 };
 // A run of pieces that is longer than both of these, in bytes and as a part of its array, is a sweep.
 enum { SHORT_RUN = 16 << 10, RUN_SHARE = 128 };
 
+const Verifier *hybridc_verifier;
 unsigned long hybridc_host_claims;
 RangeSet hybridc_lent, hybridc_lent_for_writing;
 
@@ -205,6 +206,8 @@ void hybridc_mark_as_stale(Mirror *mirror, Range range, bool is_guess) {
     mirror->gets = (Spending){0};
     if (covers(&mirror->stale, range) || hybridc_is_constant(range))
         return;
+    if (hybridc_verifier && !mirror->allocation->snapshot)
+        hybridc_verifier->will_write(range);
     if (!is_guess && !mirror->allocation->snapshot)
         FOR_EACH_PIECE(current, hybridc_first_outside, &mirror->stale, range)
             FOR_EACH_PIECE(piece, hybridc_first_outside, &hybridc_lent, current)

@@ -30,6 +30,17 @@ struct Mirror {
     void *watch; // of `emulate`; freed with the mirror
 };
 
+// What `--verify` is told while a region runs on the device.
+typedef struct {
+    void (*will_write)(Range range);
+    // The region goes on.
+    void (*has_race)(uintptr_t address, const HybridcSite *site, const HybridcSite *other,
+                     const char *message, const char *note);
+} Verifier;
+
+// NULL at any other time.
+extern const Verifier *hybridc_verifier;
+
 // Changes whenever the host takes anything back from the device.
 extern unsigned long hybridc_host_claims;
 

@@ -32,7 +32,15 @@ static const char *goal_for(const char *program) {
     return g_str_has_suffix(name, ".a") ? STATIC_LIBRARY_NAME : SHARED_LIBRARY_NAME;
 }
 
-static bool run_make(const char *folder, const char *goal) {
+char *make_temporary_folder(void) {
+    g_autoptr(GError) error = NULL;
+    char *folder = g_dir_make_tmp("hybridc-XXXXXX", &error);
+    if (!folder)
+        report_error((Location){0}, "cannot make a temporary folder: %s", error->message);
+    return folder;
+}
+
+bool run_make(const char *folder, const char *goal) {
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
     g_subprocess_launcher_set_cwd(launcher, folder);
     // The options and variables of a make that called us are not meant for this Makefile.
@@ -64,12 +72,9 @@ static bool move_program(const char *folder, const char *program) {
 bool build_program(const char *program, GPtrArray *files, GPtrArray *inputs) {
     if (!check_destination(program, inputs))
         return false;
-    g_autoptr(GError) error = NULL;
-    g_autofree char *folder = g_dir_make_tmp("hybridc-XXXXXX", &error);
-    if (!folder) {
-        report_error((Location){0}, "cannot make a temporary folder: %s", error->message);
+    g_autofree char *folder = make_temporary_folder();
+    if (!folder)
         return false;
-    }
     bool is_built = write_folder(folder, files, inputs) && run_make(folder, goal_for(program)) &&
                     move_program(folder, program);
     remove_tree(folder);

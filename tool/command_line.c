@@ -7,9 +7,11 @@
 
 #include "choices.h"
 #include "compile_commands.h"
+#include "output.h"
 #include "pipeline.h"
 #include "support/arena.h"
 #include "support/suggestions.h"
+#include "verify.h"
 
 enum { WARP_THREADS = 32, MOST_BLOCK_THREADS = 1024 };
 
@@ -27,22 +29,24 @@ static const char summary[] =
     "  hybridc translate --target=T -o DIR     FILE... [-- compiler and linker flags]\n"
     "  hybridc build     --target=T -o PROGRAM FILE... [-- compiler and linker flags]\n"
     "  hybridc tune      --target=T -o TUNING  FILE... [-- compiler and linker flags]\n"
+    "  hybridc verify    --target=T            FILE... [-- compiler and linker flags]\n"
     "\n"
     "`translate` writes a self-contained folder, in which `make` builds DIR/program.\n"
     "`build` does both, and keeps only the program, or a library named *.a or *.so.\n"
-    "`tune` times variants of each kernel.";
+    "`tune` times variants of each kernel.\n"
+    "`verify` runs each region both as serial code and on the target, and compares.";
 
 static const char description[] =
     "CC names the host compiler (default: gcc). Run a translated program with\n"
     "HYBRIDC_PROFILE=1 to see its kernels and transfers.\n"
     "\n"
-    "Exit status: 0, 1 for errors in the input, 2 for a wrong call, 3 for a fault of ours.";
+    "Exit status: 0, 1 for errors in the input or a difference, 2 for a wrong call, 3 for a fault of ours.";
 
 // The options as they were typed.
 typedef struct {
-    char *target, *output, *dump_after, *tuning, *run, *database;
+    char *target, *output, *dump_after, *tuning, *run, *tolerance, *database;
     char **blocks, **disabled, **settings, **known_values, **operands;
-    gboolean keep_regions, relaxed, remarks, check_ir, parseable_fixits, exports, help, version;
+    gboolean keep_regions, relaxed, remarks, check_ir, parseable_fixits, exports, verifies, help, version;
 } Arguments;
 
 const char *target_name(Target target) {
@@ -116,8 +120,12 @@ static Arguments read_arguments(int count, char **words) {
          "Add kernels for this value of a size; repeatable", "nz=64"},
         {"tuning", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.tuning, "Take the choices that `tune` wrote",
          "FILE"},
-        {"run", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.run, "For `tune`: the program's arguments",
-         "'WORDS'"},
+        {"run", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.run,
+         "For `tune` and `verify`: the program's arguments", "'WORDS'"},
+        {"verify", 0, 0, G_OPTION_ARG_NONE, &given.verifies, "Make the program check itself as `verify` does",
+         NULL},
+        {"tolerance", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.tolerance,
+         "The error that `verify` allows (default: 1e-9; for floats, 1e-4)", "REL[,ABS]"},
         {"export", 0, 0, G_OPTION_ARG_NONE, &given.exports,
          "For `tune`: write a folder that tunes on another machine", NULL},
         {"parseable-fixits", 0, 0, G_OPTION_ARG_NONE, &given.parseable_fixits,
@@ -152,14 +160,16 @@ static Arguments read_arguments(int count, char **words) {
 
 static Action read_action(char **operands) {
     if (!operands)
-        wrong_call("expected a command: translate, build or tune");
+        wrong_call("expected a command: translate, build, verify or tune");
     if (g_str_equal(operands[0], "translate"))
         return ACTION_TRANSLATE;
     if (g_str_equal(operands[0], "build"))
         return ACTION_BUILD;
     if (g_str_equal(operands[0], "tune"))
         return ACTION_TUNE;
-    wrong_call("expected the command translate, build or tune, but found '%s'", operands[0]);
+    if (g_str_equal(operands[0], "verify"))
+        return ACTION_VERIFY;
+    wrong_call("expected the command translate, build, verify or tune, but found '%s'", operands[0]);
 }
 
 static Target read_target(const char *name) {
@@ -273,8 +283,10 @@ static char **translation_words(const Arguments *given, char **flags) {
 }
 
 static void read_tuning_options(Request *request, const Arguments *given, char **flags) {
-    if (request->action != ACTION_TUNE && (given->run || given->exports))
-        wrong_call("--run and --export are options of 'hybridc tune'");
+    if (request->action != ACTION_TUNE && request->action != ACTION_VERIFY && given->run)
+        wrong_call("--run is an option of 'hybridc tune' and 'hybridc verify'");
+    if (request->action != ACTION_TUNE && given->exports)
+        wrong_call("--export is an option of 'hybridc tune'");
     if (request->action == ACTION_TUNE && request->options.target == TARGET_OPENMP)
         wrong_call("the openmp target has no choices to tune");
     if (given->run && given->exports)
@@ -284,6 +296,21 @@ static void read_tuning_options(Request *request, const Arguments *given, char *
         wrong_call("cannot read --run: %s", error->message);
     request->exports = given->exports;
     request->translation = translation_words(given, flags);
+}
+
+static void read_verify_options(Request *request, const Arguments *given) {
+    request->options.verifies = given->verifies || request->action == ACTION_VERIFY;
+    request->tolerance = given->tolerance;
+    if (request->action == ACTION_VERIFY && given->output)
+        wrong_call("'hybridc verify' writes nothing; 'hybridc translate --verify' writes a folder");
+    if (request->action == ACTION_TUNE && given->verifies)
+        wrong_call("--verify would spoil the times of 'hybridc tune'");
+    if (given->tolerance && !request->options.verifies)
+        wrong_call("--tolerance goes with 'hybridc verify' or --verify");
+    if (given->tolerance && !is_tolerance(given->tolerance))
+        wrong_call("--tolerance expects a relative error, and perhaps an absolute one, as in '1e-12' or "
+                   "'1e-12,1e-20', but found '%s'",
+                   given->tolerance);
 }
 
 // Adds the words before `--`, and returns those after it. As for GCC, `@name` is a plain word without such a
@@ -319,7 +346,8 @@ Request read_command_line(char **words) {
     }
     Request request = {.action = read_action(given.operands)};
     request.options = read_options(&given);
-    request.output = given.output;
+    read_verify_options(&request, &given);
+    request.output = request.action == ACTION_VERIFY ? PROGRAM_NAME : given.output;
     if (!request.output || !*request.output)
         wrong_call("-o is missing; it names the %s to write",
                    request.action == ACTION_BUILD                    ? "program"

@@ -5,7 +5,7 @@
 #include "options.h"
 #include "support/diagnostics.h"
 
-typedef enum { ACTION_TRANSLATE, ACTION_BUILD, ACTION_TUNE } Action;
+typedef enum { ACTION_TRANSLATE, ACTION_BUILD, ACTION_TUNE, ACTION_VERIFY } Action;
 
 typedef struct {
     Action action;
@@ -16,9 +16,11 @@ typedef struct {
     Flags flags;
     GPtrArray *own_flags; // with -p, the Flags of each source; otherwise NULL
 
+    char **run;            // for `tune` and `verify`: the program's arguments
+    const char *tolerance; // as it was typed; NULL for the default
+
     // For `tune`.
     bool exports;
-    char **run;         // the program's arguments
     char **translation; // the words that would translate the program, without -o
 } Request;
 

@@ -14,6 +14,7 @@
 #include "support/diagnostics.h"
 #include "support/threads.h"
 #include "tune.h"
+#include "verify.h"
 
 typedef struct {
     Request request;
@@ -54,10 +55,11 @@ int main(G_GNUC_UNUSED int count, char **words) {
     const Request *request = &translation.request;
     GPtrArray *inputs = translation.inputs;
     defer_signals();
-    bool is_written = request->action == ACTION_BUILD
-                          ? build_program(request->output, translation.files, inputs)
-                          : write_folder(request->output, translation.files, inputs);
-    is_written = is_written && write_depfile(request, inputs);
+    bool is_done = request->action == ACTION_VERIFY ? verify(request, translation.files, inputs)
+                   : request->action == ACTION_BUILD
+                       ? build_program(request->output, translation.files, inputs)
+                       : write_folder(request->output, translation.files, inputs);
+    is_done = is_done && write_depfile(request, inputs);
     deliver_deferred_signal();
-    return is_written ? EXIT_SUCCESS : STATUS_INPUT_ERROR;
+    return is_done ? EXIT_SUCCESS : STATUS_INPUT_ERROR;
 }

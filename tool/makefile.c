@@ -91,6 +91,8 @@ static void append_flags(GString *text, const Project *project) {
     g_string_append_c(text, '\n');
     append_variable(text, "ARITHMETIC", flags->arithmetic);
     append_variable(text, "INSTRUMENTATION", flags->instrumentation);
+    if (project->request->options.verifies)
+        g_string_append(text, "\n# The checks of --verify would draw warnings.\nUSER_FLAGS += -w\n");
     if (is_library(project->program))
         g_string_append(text, "\n# There is no `main`, so the objects may go into a shared library.\n"
                               "USER_FLAGS += -fPIC -fno-semantic-interposition\nINSTRUMENTATION += -fPIC\n");

@@ -11,6 +11,7 @@
 #include "pipeline.h"
 #include "support/arena.h"
 #include "support/diagnostics.h"
+#include "verify.h"
 
 enum { LONGEST_STEM = 100 };
 
@@ -66,6 +67,8 @@ static void add_modules(Project *project, GPtrArray *placed_units, GPtrArray *ke
 }
 
 static bool target_needs(Target target, const char *source) {
+    if (g_str_has_prefix(source, "verify"))
+        return !g_str_equal(source, target == TARGET_OPENMP ? "verify_device.c" : "verify_cpu.c");
     const char *const for_openmp[] = {"cpu.c", "cpu_threads.c", "failure.c", NULL};
     if (target == TARGET_OPENMP)
         return g_strv_contains(for_openmp, source) || g_str_has_prefix(source, "profile");
@@ -78,14 +81,20 @@ static bool target_needs(Target target, const char *source) {
     return !g_str_equal(source, "cpu_threads.c");
 }
 
-static void add_runtime(Project *project, GPtrArray *files) {
-    for (const EmbeddedFile *file = runtime_files; file->name; file++) {
+static GString *runtime_text(const Request *request, const EmbeddedFile *file) {
+    return g_str_equal(file->name, "verify_settings.h") ? verify_settings(request) : g_string_new(file->text);
+}
+
+static void add_runtime(Project *project, const EmbeddedFile *embedded, GPtrArray *files) {
+    const Options *options = &project->request->options;
+    for (const EmbeddedFile *file = embedded; file->name; file++) {
         bool is_source = g_str_has_suffix(file->name, ".c") || g_str_has_suffix(file->name, ".cu");
-        if (is_source && !target_needs(project->request->options.target, file->name))
+        bool is_for_verify = options->verifies && g_str_equal(file->name, "ranges.c");
+        if (is_source && !is_for_verify && !target_needs(options->target, file->name))
             continue;
         if (is_source)
             g_ptr_array_add(project->runtime_sources, (char *)file->name);
-        add_output(files, arena_format("runtime/%s", file->name), g_string_new(file->text));
+        add_output(files, arena_format("runtime/%s", file->name), runtime_text(project->request, file));
     }
 }
 
@@ -136,7 +145,9 @@ GPtrArray *project_files(const Request *request, const Program *program, GPtrArr
     Project project = {request,           program,           g_ptr_array_new(),
                        g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
     add_modules(&project, placed_units, kernels, files);
-    add_runtime(&project, files);
+    add_runtime(&project, runtime_files, files);
+    if (request->options.verifies)
+        add_runtime(&project, verify_files, files);
     add_link(&project, files);
     add_makefile(&project, files);
     add_output(files, "units.txt", listing_text(&project));

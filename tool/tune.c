@@ -2,6 +2,7 @@
 
 #include <gio/gio.h>
 
+#include "build.h"
 #include "embedded.h"
 #include "output.h"
 #include "signals.h"
@@ -75,12 +76,9 @@ static bool run_script(const Request *request, const char *folder) {
 bool tune(const Request *request) {
     if (request->exports)
         return write_variants(request, request->output);
-    g_autoptr(GError) error = NULL;
-    g_autofree char *folder = g_dir_make_tmp("hybridc-XXXXXX", &error);
-    if (!folder) {
-        report_error((Location){0}, "cannot make a temporary folder: %s", error->message);
+    g_autofree char *folder = make_temporary_folder();
+    if (!folder)
         return false;
-    }
     defer_signals();
     bool is_tuned = write_variants(request, folder) && run_script(request, folder);
     remove_tree(folder);

@@ -11,6 +11,7 @@
 
 typedef struct {
     Program *program;
+    const Options *options;
     GPtrArray *checks; // of the function
     GPtrArray *shown;  // the objects that a library holds while it calls back
 } Walk;
@@ -259,7 +260,8 @@ static void edit_function(Walk *walk, Function *function) {
     copy_elements(checks);
     g_autoptr(GPtrArray) previewed = g_ptr_array_new();
     hoist_checks(checks, previewed);
-    watch_checks(checks, previewed);
+    if (!walk->options->verifies) // a copy of a loop would not log its stores
+        watch_checks(checks, previewed);
     FOR_EACH(Check, check, checks)
         if (!check_before_atomic(check))
             check_in_place(check);
@@ -296,13 +298,13 @@ static guint edit_count(const Unit *unit) {
     return unit->edits ? unit->edits->len : 0;
 }
 
-void place_transfers(Program *program, G_GNUC_UNUSED GPtrArray *launched) {
+void place_transfers(Program *program, const Options *options) {
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
     g_autoptr(GArray) earlier_edits = g_array_new(FALSE, FALSE, sizeof(guint));
     FOR_EACH(Unit, unit, program->units)
         g_array_append_vals(earlier_edits, &(guint){edit_count(unit)}, 1);
 
-    Walk walk = {program, NULL, shown};
+    Walk walk = {program, options, NULL, shown};
     FOR_EACH(Function, function, program->functions)
         if (is_host_code(function))
             edit_function(&walk, function);

@@ -98,13 +98,17 @@ const char *run_function_name(const Run *run) {
     return first ? arena_format("hybridc_finish_%s", first->region->nest->name) : "hybridc_replay_all";
 }
 
+Span run_span(const Run *run) {
+    const Node *first = run->statements->pdata[0], *last = run->statements->pdata[run->statements->len - 1];
+    first = first->kind == NODE_REGION ? first->children[0] : first;
+    return (Span){first->span.first, last->span.last};
+}
+
 void call_run(const Run *run) {
     Unit *unit = run->function->unit;
-    const Node *first = run->statements->pdata[0], *last = run->statements->pdata[run->statements->len - 1];
     edit_prepend(unit, "#include \"hybridc_access.h\"");
     if (run->clusters->len > 0)
         edit_prepend(unit, arena_format("void %s(void);", run_function_name(run)));
-    first = first->kind == NODE_REGION ? first->children[0] : first;
-    edit_wrap(unit, (Span){first->span.first, last->span.last}, "hybridc_start_deferring(); ",
+    edit_wrap(unit, run_span(run), "hybridc_start_deferring(); ",
               arena_format(" %s();", run_function_name(run)));
 }

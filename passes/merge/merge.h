@@ -58,4 +58,6 @@ void join_siblings(Run *run);
 // merge.c: adds the merged regions to `regions`, and returns each Run that defers its members.
 GPtrArray *merge_regions(const Program *program, GPtrArray *regions);
 const char *run_function_name(const Run *run);
+// The statements, without the pragma of a region that comes first.
+Span run_span(const Run *run);
 void call_run(const Run *run);
