@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     Target target;
-    bool is_relaxed, wants_remarks;
+    bool is_relaxed, is_reproducible, wants_remarks;
     GPtrArray *disabled;     // of char: optimisations, or "all"
     GPtrArray *settings;     // of Setting; a later one wins
     GPtrArray *known_values; // of KnownValue

@@ -13,6 +13,7 @@
 #include "kernels/sharing.h"
 #include "optimise/optimise.h"
 #include "print/file.h"
+#include "reproducible/reproducible.h"
 #include "support/diagnostics.h"
 #include "verify/verify.h"
 
@@ -106,7 +107,9 @@ static bool reaches_faulty_directive(const Nest *nest) {
 
 // A nest that only other nests reach runs sequentially inside them.
 static void find_regions(Pipeline *pipeline) {
-    g_autoptr(GPtrArray) nests = find_nests(pipeline->program, pipeline->options->target);
+    // A region decides how its reductions round, so for the same bits all targets need the same regions.
+    Target target = pipeline->options->is_reproducible ? TARGET_EMULATE : pipeline->options->target;
+    g_autoptr(GPtrArray) nests = find_nests(pipeline->program, target);
     FOR_EACH(Nest, nest, nests)
         g_ptr_array_add(pipeline->launched, nest->loop);
     analyse_call_graph(pipeline->program, pipeline->launched);
@@ -184,6 +187,7 @@ static void map_and_specialise(Region *region) {
     g_autoptr(GPtrArray) kernels = all_kernels(region);
     FOR_EACH(Kernel, kernel, kernels)
         apply_known_values(kernel);
+    keep_products_apart(region);
 }
 
 static void merge(Pipeline *pipeline) {
@@ -237,7 +241,7 @@ static void translate_for_device(Pipeline *pipeline, GPtrArray *files) {
 static void translate_for_cpu(Pipeline *pipeline) {
     run(pipeline, NULL, describe_sharing);
     if (error_count() == 0)
-        annotate_openmp(pipeline->program, pipeline->nests);
+        annotate_openmp(pipeline->program, pipeline->nests, pipeline->options);
 }
 
 GPtrArray *run_passes(Program *program, const Options *options) {
@@ -255,6 +259,10 @@ GPtrArray *run_passes(Program *program, const Options *options) {
     find_regions(&pipeline);
     if (error_count() == 0)
         check_block_names(&pipeline);
+    if (options->is_reproducible) {
+        redirect_libm(program);
+        check_host_reductions(program);
+    }
     analyse_regions(&pipeline);
     if (options->verifies && error_count() == 0)
         verify_regions(program, pipeline.regions);

@@ -8,6 +8,13 @@
 
 #include "hybridc_math.h"
 
+#ifdef HYBRIDC_REPRODUCIBLE
+#include "hybridc_libm.h"
+
+#include "hybridc_ledger.h"
+#include "hybridc_libm_calls.h"
+#endif
+
 #include <stdarg.h>
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types

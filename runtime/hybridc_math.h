@@ -7,6 +7,16 @@
 #define HYBRIDC_LN2_HIGH 0.6931471803691238
 #define HYBRIDC_LN2_LOW 1.9082149292705877e-10
 
+// The parts that hybridc_libm.h builds on. No sum in them takes a plain product, so no compiler can fuse one.
+#if defined(HYBRIDC_CUDA) && defined(HYBRIDC_REPRODUCIBLE)
+#define HYBRIDC_PORTABLE static __host__ __device__ inline
+#elif defined(HYBRIDC_OPENACC) && defined(HYBRIDC_REPRODUCIBLE)
+// GCC 12 crashes on an offloaded function that returns a pair of doubles.
+#define HYBRIDC_PORTABLE HYBRIDC_INLINE __attribute__((always_inline))
+#else
+#define HYBRIDC_PORTABLE HYBRIDC_INLINE
+#endif
+
 #define HYBRIDC_DEFINE_CHOICES(T, suffix)                                                                    \
     HYBRIDC_INLINE T hybridc_fmin##suffix(T a, T b) {                                                        \
         return b < a || HYBRIDC_IS_NAN(a) ? b : a;                                                           \
@@ -17,7 +27,7 @@
 HYBRIDC_DEFINE_CHOICES(double, )
 HYBRIDC_DEFINE_CHOICES(float, f)
 
-HYBRIDC_INLINE uint64_t hybridc_bits(double x) {
+HYBRIDC_PORTABLE uint64_t hybridc_bits(double x) {
     uint64_t bits;
     memcpy(&bits, &x, sizeof bits);
     return bits;
@@ -28,12 +38,12 @@ HYBRIDC_INLINE bool hybridc_differ(double a, double b) {
 }
 
 // The sign, the exponent and the first 20 bits of the fraction.
-HYBRIDC_INLINE uint32_t hybridc_high_word(double x) {
+HYBRIDC_PORTABLE uint32_t hybridc_high_word(double x) {
     return (uint32_t)(hybridc_bits(x) >> 32);
 }
 
-HYBRIDC_INLINE double hybridc_times_power_of_two(double x, int power) {
-#ifdef HYBRIDC_CUDA
+HYBRIDC_PORTABLE double hybridc_times_power_of_two(double x, int power) {
+#ifdef __CUDA_ARCH__
     return __hiloint2double(__double2hiint(x) + power * (1 << 20), __double2loint(x));
 #else
     uint64_t bits = hybridc_bits(x) + ((uint64_t)power << 52);
@@ -42,12 +52,12 @@ HYBRIDC_INLINE double hybridc_times_power_of_two(double x, int power) {
 #endif
 }
 
-HYBRIDC_INLINE bool hybridc_is_positive_normal(double x) {
+HYBRIDC_PORTABLE bool hybridc_is_positive_normal(double x) {
     return hybridc_high_word(x) - 0x00100000u < 0x7fe00000u;
 }
 
 // Whether |x| < 704, so that e to the x is a normal number.
-HYBRIDC_INLINE bool hybridc_is_moderate(double x) {
+HYBRIDC_PORTABLE bool hybridc_is_moderate(double x) {
     return (hybridc_high_word(x) & 0x7fffffffu) < 0x40860000u;
 }
 
@@ -117,7 +127,7 @@ HYBRIDC_INLINE double hybridc_reciprocal(double x) {
 #endif
 
 // e to the `x + correction`, for a moderate x.
-HYBRIDC_INLINE double hybridc_moderate_exp(double x, double correction) {
+HYBRIDC_PORTABLE double hybridc_moderate_exp(double x, double correction) {
     const double rounder = 6755399441055744.0; // 1.5 * 2^52 leaves the nearest integer in the low bits
     double rounded = fma(x, 1.4426950408889634, rounder), power = rounded - rounder;
     double r = fma(power, -HYBRIDC_LN2_HIGH, x) + fma(power, -HYBRIDC_LN2_LOW, correction);
@@ -144,11 +154,16 @@ typedef struct {
     double s_error;
 } HybridcLogarithm;
 
-HYBRIDC_INLINE HybridcLogarithm hybridc_logarithm(double x) {
+HYBRIDC_PORTABLE HybridcLogarithm hybridc_logarithm(double x) {
     const uint32_t root_of_half = 0x3fe6a09e;
     int power = (int)(hybridc_high_word(x) - root_of_half) >> 20;
     double mantissa = hybridc_times_power_of_two(x, -power), excess = mantissa - 1;
-    double reciprocal = hybridc_normal_reciprocal(mantissa + 1), s = excess * reciprocal, square = s * s;
+#ifdef HYBRIDC_REPRODUCIBLE
+    double reciprocal = 1 / (mantissa + 1);
+#else
+    double reciprocal = hybridc_normal_reciprocal(mantissa + 1);
+#endif
+    double s = excess * reciprocal, square = s * s;
     double sum = 0.1308723619665962;
     sum = fma(sum, square, 0.13268714792348096);
     sum = fma(sum, square, 0.15386241881938595);
@@ -162,10 +177,14 @@ HYBRIDC_INLINE HybridcLogarithm hybridc_logarithm(double x) {
     return parts;
 }
 
-HYBRIDC_INLINE double hybridc_ln(double x) {
+HYBRIDC_PORTABLE double hybridc_normal_ln(double x) {
     HybridcLogarithm parts = hybridc_logarithm(x);
     double rest = fma(2.0, parts.s_error, fma(parts.power, HYBRIDC_LN2_LOW, parts.tail));
-    double result = fma(parts.power, HYBRIDC_LN2_HIGH, fma(2.0, parts.s, rest));
+    return fma(parts.power, HYBRIDC_LN2_HIGH, fma(2.0, parts.s, rest));
+}
+
+HYBRIDC_INLINE double hybridc_ln(double x) {
+    double result = hybridc_normal_ln(x);
     return hybridc_is_positive_normal(x) ? result : log(x);
 }
 
@@ -173,15 +192,21 @@ HYBRIDC_INLINE double hybridc_unusual_pow(double x, double y) {
     return hybridc_bits(x) == 0 && y > 0 ? 0 : pow(x, y);
 }
 
-// For |y| up to 16. The logarithm is held in two doubles, since y magnifies its error.
-HYBRIDC_INLINE double hybridc_pow(double x, double y) {
+// For |y| up to 16. The logarithm is held in two doubles, since y magnifies its error. Returns whether the
+// arguments were ordinary.
+HYBRIDC_PORTABLE bool hybridc_try_pow(double x, double y, double *result) {
     HybridcLogarithm parts = hybridc_logarithm(x);
-    double whole = parts.power * HYBRIDC_LN2_HIGH, high = fma(2.0, parts.s, whole);
-    double low = fma(2.0, parts.s, whole - high) +
+    double high = fma(2.0, parts.s, parts.power * HYBRIDC_LN2_HIGH);
+    double low = fma(2.0, parts.s, fma(parts.power, HYBRIDC_LN2_HIGH, -high)) +
                  fma(2.0, parts.s_error, fma(parts.power, HYBRIDC_LN2_LOW, parts.tail));
     double sum = high + low, product = y * sum;
-    double result = hybridc_moderate_exp(product, fma(y, low - (sum - high), fma(y, sum, -product)));
-    return hybridc_is_positive_normal(x) && hybridc_is_moderate(product) ? result : hybridc_unusual_pow(x, y);
+    *result = hybridc_moderate_exp(product, fma(y, low - (sum - high), fma(y, sum, -product)));
+    return hybridc_is_positive_normal(x) && hybridc_is_moderate(product);
+}
+
+HYBRIDC_INLINE double hybridc_pow(double x, double y) {
+    double result;
+    return hybridc_try_pow(x, y, &result) ? result : hybridc_unusual_pow(x, y);
 }
 
 // Its relative error is about that of y ln x.

@@ -46,7 +46,8 @@ static const char description[] =
 typedef struct {
     char *target, *output, *dump_after, *tuning, *run, *tolerance, *database;
     char **blocks, **disabled, **settings, **known_values, **operands;
-    gboolean keep_regions, relaxed, remarks, check_ir, parseable_fixits, exports, verifies, help, version;
+    gboolean keep_regions, relaxed, reproducible, remarks, check_ir, parseable_fixits, exports, verifies,
+        help, version;
 } Arguments;
 
 const char *target_name(Target target) {
@@ -110,6 +111,8 @@ static Arguments read_arguments(int count, char **words) {
          "Set the thread block of the region with template(NAME); repeatable", "NAME=64x4"},
         {"relaxed", 0, 0, G_OPTION_ARG_NONE, &given.relaxed,
          "Allow algebra that is exact only on real numbers", NULL},
+        {"reproducible", 0, 0, G_OPTION_ARG_NONE, &given.reproducible,
+         "Give the same bits on all targets and thread counts", NULL},
         {"remarks", 0, 0, G_OPTION_ARG_NONE, &given.remarks,
          "Say what each optimisation did, or why it could not", NULL},
         {"disable", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&given.disabled,
@@ -220,10 +223,14 @@ static GPtrArray *read_blocks(char **texts) {
 static Options read_options(const Arguments *given) {
     if (given->dump_after)
         require_known("pass", given->dump_after, pass_names(), "the passes are");
+    if (given->relaxed && given->reproducible)
+        wrong_call("--relaxed does not go with --reproducible, since it rounds differently on each target; "
+                   "drop one");
     return (Options){
         .target = read_target(given->target),
         .keep_regions = given->keep_regions,
         .is_relaxed = given->relaxed,
+        .is_reproducible = given->reproducible,
         .wants_remarks = given->remarks,
         .disabled = read_disabled(given->disabled),
         .settings = read_settings(given->tuning, given->settings),
@@ -269,6 +276,8 @@ static char **translation_words(const Arguments *given, char **flags) {
         g_strv_builder_add(words, "--keep-regions");
     if (given->relaxed)
         g_strv_builder_add(words, "--relaxed");
+    if (given->reproducible)
+        g_strv_builder_add(words, "--reproducible");
     add_each(words, "--tuning=", (char *[]){given->tuning, NULL});
     add_each(words, "--compile-commands=", (char *[]){given->database, NULL});
     add_each(words, "--block=", given->blocks);
@@ -364,5 +373,9 @@ Request read_command_line(char **words) {
         apply_compile_commands(&request, given.database);
     if (!request.compiler)
         request.compiler = "gcc";
+    if (request.options.is_reproducible)
+        require_exact_arithmetic(&request.flags);
+    for (guint n = 0; request.options.is_reproducible && request.own_flags && n < request.own_flags->len; n++)
+        require_exact_arithmetic(request.own_flags->pdata[n]);
     return request;
 }

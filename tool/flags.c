@@ -223,6 +223,20 @@ static void sort_flag(Flags *flags, const char *word, const char *value) {
         add_flag(flags, word, value);
 }
 
+void require_exact_arithmetic(Flags *flags) {
+    const char *const *inexact_flags = PATTERNS(
+        "-ffast-math", "-Ofast", "-funsafe-math-optimizations", "-fassociative-math", "-freciprocal-math",
+        "-ffinite-math-only", "-fno-signed-zeros", "-fsingle-precision-constant", "-ffp-contract=fast",
+        "-ffp-contract=on", "-mfpmath=*387*", "-mfpmath=both");
+    FOR_EACH(char, word, flags->compile)
+        if (matches(word, inexact_flags))
+            wrong_call(
+                "'%s' does not go with --reproducible, since it lets the compiler change results; drop it",
+                word);
+    add(flags->compile, "-ffp-contract=off");
+    add(flags->arithmetic, "-ffp-contract=off");
+}
+
 static Flags sort_flags(char **given, bool is_recorded) {
     Flags flags = {.compile = g_ptr_array_new(),
                    .includes = g_ptr_array_new(),

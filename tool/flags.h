@@ -49,6 +49,9 @@ GPtrArray *expand_response_files(char **words, GPtrArray *read_files);
 // Without links. The name itself if there is no such file.
 const char *real_path(const char *name);
 
+// For --reproducible: forbids fused multiply-adds. Exits if a flag lets the compiler change results.
+void require_exact_arithmetic(Flags *flags);
+
 bool is_object_or_library(const char *path);
 
 // The flags that an MPI wrapper would add for the preprocessor.

@@ -66,7 +66,12 @@ static void add_modules(Project *project, GPtrArray *placed_units, GPtrArray *ke
     }
 }
 
-static bool target_needs(Target target, const char *source) {
+static bool target_needs(const Options *options, const char *source) {
+    Target target = options->target;
+    if (g_str_has_prefix(source, "reproducible_"))
+        return options->is_reproducible &&
+               !g_str_equal(source,
+                            target == TARGET_OPENMP ? "reproducible_device.c" : "reproducible_openmp.c");
     if (g_str_has_prefix(source, "verify"))
         return !g_str_equal(source, target == TARGET_OPENMP ? "verify_device.c" : "verify_cpu.c");
     const char *const for_openmp[] = {"cpu.c", "cpu_threads.c", "failure.c", NULL};
@@ -90,7 +95,7 @@ static void add_runtime(Project *project, const EmbeddedFile *embedded, GPtrArra
     for (const EmbeddedFile *file = embedded; file->name; file++) {
         bool is_source = g_str_has_suffix(file->name, ".c") || g_str_has_suffix(file->name, ".cu");
         bool is_for_verify = options->verifies && g_str_equal(file->name, "ranges.c");
-        if (is_source && !is_for_verify && !target_needs(options->target, file->name))
+        if (is_source && !is_for_verify && !target_needs(options, file->name))
             continue;
         if (is_source)
             g_ptr_array_add(project->runtime_sources, (char *)file->name);

@@ -6,6 +6,7 @@
 #include "host/pragmas.h"
 #include "host/shapes.h"
 #include "kernels/views.h"
+#include "reproducible/reproducible.h"
 #include "support/diagnostics.h"
 
 #include <inttypes.h>
@@ -41,9 +42,11 @@ void export_addresses(const Program *program, Region *region) {
             continue;
         }
         const char *name = address_function_name(program, outer);
+        bool is_redirected = outer->function && region->options->is_reproducible;
         edit_append(unit_of(outer),
                     arena_format("void *%s(void);\nvoid *%s(void) { return (void *)(__SIZE_TYPE__)&%s; }",
-                                 name, name, name_of_outer(outer)));
+                                 name, name,
+                                 is_redirected ? reproducible_name(outer->function) : name_of_outer(outer)));
     }
 }
 

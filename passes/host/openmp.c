@@ -63,10 +63,6 @@ static bool starts_unset(const Plan *plan, const Variable *variable) {
     return false;
 }
 
-static void add_line(GPtrArray *lines, const char *line) {
-    g_ptr_array_add(lines, (char *)line);
-}
-
 static void add_team(const Plan *plan, GPtrArray *before, GPtrArray *after) {
     const char *clauses = arena_format("%s%s", division_clauses(plan), sharing_clauses(plan));
     g_autoptr(GPtrArray) copies = g_ptr_array_new();
@@ -75,10 +71,13 @@ static void add_team(const Plan *plan, GPtrArray *before, GPtrArray *after) {
         add_line(before, arena_format("#pragma omp parallel for%s", clauses));
         return;
     }
-    add_line(before, "#pragma omp parallel");
+    add_line(before, arena_format("#pragma omp parallel%s",
+                                  plan->options->is_reproducible ? " if(!hybridc_is_nested)" : ""));
     add_line(before, "{");
     g_ptr_array_extend(before, copies, NULL, NULL);
+    join_tallies(plan, before);
     add_line(before, arena_format("#pragma omp for%s", clauses));
+    leave_tallies(plan, after);
     end_copies(plan, after);
     add_line(after, "}");
 }
@@ -125,16 +124,25 @@ static void annotate(const Plan *plan) {
     retire_loop_pragmas(plan->unit, nest->loop);
     add_line(before, "{");
     add_line(before, "const double hybridc_start = hybridc_cpu_start();");
-    if (!plan->is_serial)
+    if (plan->options->is_reproducible)
+        open_tallies(plan, before);
+    if (plan->is_serial) {
+        join_tallies(plan, before);
+        leave_tallies(plan, after);
+    } else {
         parallelize(plan, before, after);
+    }
+    if (plan->options->is_reproducible)
+        close_tallies(plan, after);
     add_line(after, arena_format("hybridc_cpu_stop(\"%s\", hybridc_start);", nest->name));
     add_line(after, "}");
     const char *indentation = indentation_at(plan->unit, nest->loop->span.first);
     edit_wrap(plan->unit, nest->loop->span, joined(before, indentation), joined(after, indentation));
 }
 
-void annotate_openmp(Program *program, GPtrArray *nests) {
-    g_autoptr(GPtrArray) plans = plan_sharing(program, nests);
+void annotate_openmp(Program *program, GPtrArray *nests, const Options *options) {
+    g_autoptr(GPtrArray) plans = plan_sharing(program, nests, options);
+    wrap_tallied_stores(plans);
     FOR_EACH(Plan, plan, plans)
         annotate(plan);
 }

@@ -4,4 +4,4 @@
 #include "analysis/nest.h"
 
 // `nests` lists each Nest of the program.
-void annotate_openmp(Program *program, GPtrArray *nests);
+void annotate_openmp(Program *program, GPtrArray *nests, const Options *options);

@@ -19,7 +19,7 @@ const char *own_text(const Share *share) {
     return arena_format(is_pointed_at ? "(*hybridc_own_%s)" : "hybridc_own_%s", share->tag);
 }
 
-static Type *element_type(const Share *share) {
+Type *shared_element(const Share *share) {
     return innermost_element(is_section(share) ? share->target->type->element : share->target->type);
 }
 
@@ -62,7 +62,7 @@ static GPtrArray *shared_objects(const Share *share) {
 }
 
 static bool may_alias(const Share *share, Node *lvalue) {
-    const Type *shared = element_type(share), *accessed = lvalue->type;
+    const Type *shared = shared_element(share), *accessed = lvalue->type;
     if (!is_scalar(shared) || !is_scalar(accessed) || accessed->size == 1)
         return true;
     bool is_other_member = lvalue->kind == NODE_MEMBER && share->target->kind == NODE_MEMBER &&
@@ -70,6 +70,10 @@ static bool may_alias(const Share *share, Node *lvalue) {
                            lvalue->children[0]->type->record == share->target->children[0]->type->record &&
                            lvalue->field->offset != share->target->field->offset;
     return shared->kind == accessed->kind && shared->size == accessed->size && !is_other_member;
+}
+
+bool may_reach(const Share *share, Node *lvalue) {
+    return may_share_memory(objects_of_lvalue(lvalue), shared_objects(share)) && may_alias(share, lvalue);
 }
 
 static void include_header(Unit *unit) {
@@ -104,7 +108,7 @@ static void redirect_addresses(const Share *share, Unit *unit, Node *tree) {
     for (guint n = 0; n < accesses->len; n++) {
         Node *lvalue = g_array_index(accesses, HostAccess, n).lvalue;
         bool is_by_name = share->variable && holding_variable(lvalue) == share->variable;
-        if (!is_by_name && may_share_memory(objects_of_lvalue(lvalue), objects) && may_alias(share, lvalue)) {
+        if (!is_by_name && may_reach(share, lvalue)) {
             include_header(unit);
             wrap_lvalue(unit, lvalue, "HYBRIDC_OWN(");
         }
@@ -147,7 +151,7 @@ void redirect_accesses(const Plan *plan) {
     }
 }
 
-static void add_line(GPtrArray *lines, const char *line) {
+void add_line(GPtrArray *lines, const char *line) {
     g_ptr_array_add(lines, (char *)line);
 }
 
@@ -190,13 +194,21 @@ static const char *first_contents(const Share *share) {
     return op == OP_ADD || op == OP_BIT_XOR || op == OP_MULTIPLY ? "HYBRIDC_ZEROED" : "HYBRIDC_COPIED";
 }
 
-static const char *copy_declaration(const Share *share) {
+// A copy of no elements is the original, which a tally inside another region updates plainly.
+const char *section_arguments(const Share *share) {
     const ClauseItem *item = share->sharing.item;
     if (!is_section(share))
-        return arena_format("HYBRIDC_COPY(%s, %s, %s);", share->tag, share->text, first_contents(share));
-    return arena_format("HYBRIDC_COPY_SECTION(%s, %s, %s, %s, %s);", share->tag,
+        return arena_format("&(%s), 0, !hybridc_is_nested", share->text);
+    return arena_format(share->is_tallied ? "%s, %s, hybridc_is_nested ? 0 : (%s)" : "%s, %s, %s",
                         share->target->type->kind == TYPE_POINTER ? value_or_zero(share) : share->text,
-                        item->start_text, item->length_text, first_contents(share));
+                        item->start_text, item->length_text);
+}
+
+static const char *copy_declaration(const Share *share) {
+    if (!is_section(share) && !share->is_tallied)
+        return arena_format("HYBRIDC_COPY(%s, %s, %s);", share->tag, share->text, first_contents(share));
+    return arena_format("HYBRIDC_COPY_SECTION(%s, %s, %s);", share->tag, section_arguments(share),
+                        first_contents(share));
 }
 
 void start_copies(const Plan *plan, GPtrArray *lines) {
@@ -204,9 +216,10 @@ void start_copies(const Plan *plan, GPtrArray *lines) {
         if (share->means == MEANS_COPY)
             add_line(lines, copy_declaration(share));
     FOR_EACH(Share, share, plan->shares)
-        if (share->means == MEANS_COPY && is_reduction(share) && share->sharing.item->op == OP_MULTIPLY)
+        if (share->means == MEANS_COPY && is_reduction(share) && !share->is_tallied &&
+            share->sharing.item->op == OP_MULTIPLY)
             add_line(lines, arena_format("HYBRIDC_START_PRODUCT(%s, hybridc_copy_%s);",
-                                         element_type(share)->name, share->tag));
+                                         shared_element(share)->name, share->tag));
 }
 
 static const char *merge_statement(const Share *share) {
@@ -214,7 +227,7 @@ static const char *merge_statement(const Share *share) {
     bool is_extreme = op == OP_MIN || op == OP_MAX;
     Operator written = !is_extreme ? op : op == OP_MIN ? OP_LESS : OP_GREATER;
     return arena_format("HYBRIDC_MERGE%s(%s, hybridc_copy_%s, %s);", is_extreme ? "_EXTREME" : "",
-                        element_type(share)->name, share->tag, operator_spelling(written));
+                        shared_element(share)->name, share->tag, operator_spelling(written));
 }
 
 void end_copies(const Plan *plan, GPtrArray *lines) {
@@ -222,7 +235,7 @@ void end_copies(const Plan *plan, GPtrArray *lines) {
         const Share *share = plan->shares->pdata[n];
         if (share->means != MEANS_COPY)
             continue;
-        if (is_reduction(share))
+        if (is_reduction(share) && !share->is_tallied)
             add_line(lines, merge_statement(share));
         add_line(lines, arena_format("hybridc_end_copy(&hybridc_copy_%s);", share->tag));
     }

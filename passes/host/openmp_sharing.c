@@ -5,6 +5,7 @@
 #include "host/openmp_plan.h"
 #include "host/tokens.h"
 #include "ir/build.h"
+#include "reproducible/reproducible.h"
 #include "support/diagnostics.h"
 
 // Clauses and `threadprivate` put their copies on the threads' stacks, which may be as small as 2 MB.
@@ -115,6 +116,8 @@ static void add_share(Plan *plan, Sharing sharing) {
                      .text = item ? item->target_text : sharing.variable->name};
     if (share->target->kind == NODE_VARIABLE && !is_section(share))
         share->variable = share->target->variable;
+    share->is_tallied =
+        sharing.kind == SHARING_REDUCTION && is_tallied(plan->options, item->op, item->target->type);
     share->tag = unique_tag(plan, share->target);
     g_ptr_array_add(plan->shares, share);
 }
@@ -127,19 +130,20 @@ static void add_counter(Plan *plan) {
         add_share(plan, (Sharing){.kind = SHARING_PRIVATE, .variable = counter, .is_named_in_callee = true});
 }
 
-static Plan *new_plan(Nest *nest) {
+static Plan *new_plan(Nest *nest, const Options *options) {
     Plan *plan = ARENA_NEW(Plan);
-    *plan =
-        (Plan){nest, nest->function->unit, g_ptr_array_new(), g_ptr_array_new(), nest->serial_reason != NULL};
+    *plan = (Plan){
+        nest,   nest->function->unit, g_ptr_array_new(), g_ptr_array_new(), nest->serial_reason != NULL,
+        options};
     g_autoptr(GPtrArray) callees = reachable_functions(nest->loop);
     FOR_EACH(Function, callee, callees)
         if (callee->body)
             g_ptr_array_add(plan->callees, callee);
-    if (plan->is_serial)
-        return plan;
     FOR_EACH(Sharing, sharing, nest->sharings)
-        add_share(plan, *sharing);
-    add_counter(plan);
+        if (!plan->is_serial || (options->is_reproducible && sharing->kind == SHARING_REDUCTION))
+            add_share(plan, *sharing);
+    if (!plan->is_serial)
+        add_counter(plan);
     return plan;
 }
 
@@ -187,7 +191,7 @@ static Means means_for(const Plan *plan, const Share *share, bool is_scratch) {
     bool is_named_here = !share->sharing.is_named_in_callee && is_in_scope(plan, share);
     if (is_per_thread(share->variable))
         return MEANS_THREAD_LOCAL;
-    if (is_section(share) || !fits_stack(share))
+    if (is_section(share) || share->is_tallied || !fits_stack(share))
         return MEANS_COPY;
     if (is_named_here && share->variable)
         return MEANS_CLAUSE;
@@ -255,7 +259,7 @@ static void share_threadprivate(const Plan *plan, GPtrArray *plans) {
         }
 }
 
-GPtrArray *plan_sharing(Program *program, GPtrArray *nests) {
+GPtrArray *plan_sharing(Program *program, GPtrArray *nests, const Options *options) {
     g_autoptr(GPtrArray) loops = g_ptr_array_new();
     FOR_EACH(Nest, nest, nests)
         g_ptr_array_add(loops, nest->loop);
@@ -264,7 +268,7 @@ GPtrArray *plan_sharing(Program *program, GPtrArray *nests) {
     GPtrArray *plans = g_ptr_array_new();
     FOR_EACH(Nest, nest, nests)
         if (runs_on_host(nest->function))
-            g_ptr_array_add(plans, new_plan(nest));
+            g_ptr_array_add(plans, new_plan(nest, options));
     FOR_EACH(Plan, plan, plans) {
         FOR_EACH(Share, share, plan->shares)
             choose_means(program, plans, plan, share);

@@ -2,6 +2,7 @@
 // is the work of one slot, the same for every target.
 #include "kernels/sharing.h"
 #include "optimise/optimise.h"
+#include "reproducible/reproducible.h"
 
 #include <limits.h>
 
@@ -195,6 +196,13 @@ static void lower_combinations(Mapper *mapper, Node *body) {
         if (node->kind != NODE_COMBINE)
             continue;
         Variable *total = total_of(mapper->region, node);
+        if (total && is_tallied(mapper->region->options, node->op, total->type)) {
+            if (!g_hash_table_contains(shares, total))
+                g_hash_table_insert(shares, total, declare_window(mapper->before, mapper->after, node->op));
+            *node = *located(update_through_window(g_hash_table_lookup(shares, total), total, node),
+                             node->location);
+            continue;
+        }
         if (total && !g_hash_table_contains(shares, total))
             g_hash_table_insert(shares, total, add_share(mapper, total, node->op));
         Node *update = total ? plain_update(node->op, make_variable(g_hash_table_lookup(shares, total)),

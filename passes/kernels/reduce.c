@@ -1,6 +1,7 @@
 // Lowers reductions, however they are spelled. If `x = f(x)` reduces with an operator, then f(x) is
 // x OP f(identity). So each read of the target becomes the identity, and each store a NODE_COMBINE.
 #include "kernels/sharing.h"
+#include "reproducible/reproducible.h"
 #include "support/diagnostics.h"
 
 #include <limits.h>
@@ -55,16 +56,22 @@ static Node *contribution(const Node *store, Operator op) {
 }
 
 // A scalar that all iterations reduce into is no array: it gets a cell of its own on the device.
-static Variable *total_for(Region *region, const Survey *survey, const Node *clause) {
+static bool is_lone_scalar(const Survey *survey, const Node *clause) {
     Node *target = clause->children[0];
     if (clause->children[2] || !is_arithmetic(target->type) || !has_uniform_address(survey->facts, target) ||
         holding_variable(target))
-        return NULL;
+        return false;
     Section section = section_of(survey->facts, clause);
     FOR_EACH(Access, access, survey->accesses)
         if (may_lie_in(access, clause, &section) &&
             !(access->address.is_exact && polynomials_equal(access->address.offset, section.address.offset)))
-            return NULL;
+            return false;
+    return true;
+}
+
+static Variable *total_for(Region *region, const Survey *survey, const Node *clause) {
+    Node *target = clause->children[0];
+    Section section = section_of(survey->facts, clause);
     Node *host = make_address(for_host(survey->facts, target));
     Variable *total = new_variable(arena_format("%s_total", section.address.root->name),
                                    pointer_to(target->type), clause->location);
@@ -75,7 +82,7 @@ static Variable *total_for(Region *region, const Survey *survey, const Node *cla
     return total;
 }
 
-static void lower_access(const Access *access, const Node *clause, Variable *total) {
+static void lower_access(const Access *access, const Node *clause, Variable *total, const Ledgers *ledgers) {
     Node *node = access->node;
     Operator op = operator_for(clause, access->lvalue->type);
     if (!access->is_write) {
@@ -85,14 +92,14 @@ static void lower_access(const Access *access, const Node *clause, Variable *tot
     Node *target = total ? make_dereference(make_variable(total)) : access->lvalue;
     Node *combination = node_new(NODE_COMBINE, NULL, node->location, 2, target, contribution(node, op));
     combination->op = op;
-    *node = *combination;
+    *node = *(ledgers ? combine_in_ledgers(ledgers, combination) : combination);
 }
 
 // `privatize` may have put its own notes before or after a store.
 static Node *as_statement(Node *effect) {
     if (effect->kind == NODE_COMMA)
         return make_sequence(as_statement(effect->children[0]), as_statement(effect->children[1]));
-    return effect->kind == NODE_COMBINE ? effect : make_evaluate(effect);
+    return is_statement(effect) ? effect : make_evaluate(effect);
 }
 
 static Node *unwrap_combination(Node *node, G_GNUC_UNUSED void *context) {
@@ -113,15 +120,21 @@ static const Context *outermost_context(const Context *context) {
 }
 
 void lower_reductions(Region *region) {
+    order_inner_reductions(region);
     g_auto(Survey) survey = survey_tree(region->body);
     g_autoptr(GHashTable) totals = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) ledgers = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) clauses = g_ptr_array_new();
     g_autoptr(GPtrArray) outer_clauses = g_ptr_array_new(); // column code may repeat a clause of its caller's
     const Node *outermost = outermost_loop(region);
-    for (int n = 1; outermost && n < outermost->count; n++)
-        if (outermost->children[n]->op != OP_NONE)
-            g_hash_table_insert(totals, outermost->children[n],
-                                total_for(region, &survey, outermost->children[n]));
+    for (int n = 1; outermost && n < outermost->count; n++) {
+        Node *clause = outermost->children[n];
+        bool is_lone = clause->op != OP_NONE && is_lone_scalar(&survey, clause);
+        if (is_tallied(region->options, clause->op, clause->item->target->type))
+            g_hash_table_insert(ledgers, clause, open_ledgers(region, survey.facts, clause, is_lone));
+        else if (is_lone)
+            g_hash_table_insert(totals, clause, total_for(region, &survey, clause));
+    }
     FOR_EACH(Access, access, survey.accesses) {
         g_ptr_array_add(clauses, reduction_of(survey.facts, access, access->context));
         g_ptr_array_add(outer_clauses,
@@ -129,8 +142,10 @@ void lower_reductions(Region *region) {
     }
     FOR_EACH(Access, access, survey.accesses) {
         const Node *clause = clauses->pdata[access_index];
-        if (clause && access->node->kind != NODE_COMBINE)
-            lower_access(access, clause, g_hash_table_lookup(totals, outer_clauses->pdata[access_index]));
+        const Node *outer = outer_clauses->pdata[access_index];
+        if (clause && !is_statement(access->node))
+            lower_access(access, clause, g_hash_table_lookup(totals, outer),
+                         g_hash_table_lookup(ledgers, outer));
     }
     rewrite(region->body, unwrap_combination, NULL);
     tidy(region->body);

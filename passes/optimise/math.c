@@ -122,7 +122,7 @@ static Node *with_one_exponential(Node *product) {
 static Node *choose(Node *node, void *context) {
     const Choice *choice = context;
     const Options *options = choice->options;
-    if (g_hash_table_contains(choice->kept, node))
+    if (options->is_reproducible || g_hash_table_contains(choice->kept, node))
         return node;
     if (node->kind == NODE_CALL && called_function(node) && called_function(node)->is_system)
         return faster_call(options, node);
