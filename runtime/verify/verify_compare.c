@@ -10,6 +10,10 @@
 // Larger values mark missing data, and say nothing of the rest.
 static const double smallest_fill_value = 1e20;
 
+// The target may be this many times as far from the serial value as other rounding takes that.
+static const double rounding_margin = 100;
+
+static bool is_default = true, uses_rounding;
 static double double_tolerance = 1e-9, float_tolerance = 1e-4, absolute_tolerance;
 
 static const HybridcPart one_byte = {"", 0, 1, 1, HYBRIDC_BYTES, 0};
@@ -20,12 +24,17 @@ void hybridc_read_tolerance(void) {
     if (!*text)
         return;
     char *end;
+    is_default = false;
     double_tolerance = float_tolerance = strtod(text, &end);
     if (end > text && *end == ',' && end[1])
         absolute_tolerance = strtod(end + 1, &end);
     if (*end || !(double_tolerance >= 0 && absolute_tolerance >= 0) ||
         isinf(double_tolerance + absolute_tolerance))
         hybridc_stop_at(NULL, "HYBRIDC_TOLERANCE is '%s'; expected the likes of 1e-12 or 1e-12,1e-20", text);
+}
+
+bool hybridc_has_default_tolerance(void) {
+    return is_default;
 }
 
 double hybridc_tolerance(const HybridcPart *part) {
@@ -52,16 +61,16 @@ long double hybridc_value_of(const HybridcPart *part, const void *bytes) {
     return (long double)value.bits;
 }
 
-static double *scale_of(const HybridcPart *part) {
+static Scale *scale_of(const HybridcPart *part) {
     while (hybridc_journal.scales.count <= (size_t)part->scale)
-        APPEND(hybridc_journal.scales, 0);
+        APPEND(hybridc_journal.scales, (Scale){0});
     return &hybridc_journal.scales.items[part->scale];
 }
 
 void hybridc_widen_scale(const HybridcPart *part, const void *bytes) {
     if (part->kind != HYBRIDC_FLOATING)
         return;
-    double magnitude = (double)fabsl(hybridc_value_of(part, bytes)), *scale = scale_of(part);
+    double magnitude = (double)fabsl(hybridc_value_of(part, bytes)), *scale = &scale_of(part)->magnitude;
     if (magnitude > *scale && magnitude < smallest_fill_value)
         *scale = magnitude;
 }
@@ -74,7 +83,7 @@ static double error_of(const HybridcPart *part, const void *target_bytes, const 
         return INFINITY;
     bool is_floating = part->kind == HYBRIDC_FLOATING;
     long double distance = fabsl(target - serial),
-                scale = fmaxl(fabsl(serial), is_floating ? *scale_of(part) : 1);
+                scale = fmaxl(fabsl(serial), is_floating ? scale_of(part)->magnitude : 1);
     if (is_floating && distance <= absolute_tolerance)
         return 0;
     return (double)(distance / (scale > 0 ? scale : distance));
@@ -106,23 +115,79 @@ static void visit_scalars(const Entry *entry, Visitor *visit, Finding *finding) 
             }
 }
 
+// Infinite if only one is a number.
+static double distance_between(const HybridcPart *part, const void *a, const void *b) {
+    long double first = hybridc_value_of(part, a), second = hybridc_value_of(part, b);
+    if (first == second || (isnan(first) && isnan(second)))
+        return 0;
+    return isfinite(first) && isfinite(second) ? (double)fabsl(first - second) : INFINITY;
+}
+
+static double rounding_of(const HybridcPart *part, size_t place) {
+    return distance_between(part, hybridc_journal.farthest.items + place,
+                            hybridc_journal.after.items + place);
+}
+
+static void probe_scalar(const Entry *entry, const HybridcPart *part, size_t offset, Finding *finding) {
+    const char *now = (const char *)entry->address + offset;
+    size_t place = entry->offset + offset;
+    (void)finding;
+    if (distance_between(part, now, hybridc_journal.after.items + place) > rounding_of(part, place))
+        memcpy(hybridc_journal.farthest.items + place, now, part->size);
+}
+
+void hybridc_measure_rounding(size_t first, size_t end, bool is_first_time) {
+    Journal *journal = &hybridc_journal;
+    for (const Entry *entry = journal->entries.items + first; entry < journal->entries.items + end; entry++) {
+        RESERVE(journal->farthest, entry->offset + entry->size);
+        if (is_first_time)
+            memcpy(journal->farthest.items + entry->offset, journal->after.items + entry->offset,
+                   entry->size);
+        visit_scalars(entry, probe_scalar, NULL);
+    }
+}
+
 static void measure_scalar(const Entry *entry, const HybridcPart *part, size_t offset, Finding *finding) {
     (void)finding;
     hybridc_widen_scale(part, hybridc_journal.after.items + entry->offset + offset);
+    if (!uses_rounding)
+        return;
+    Scale *scale = scale_of(part);
+    double rounding = rounding_of(part, entry->offset + offset);
+    scale->count++;
+    if (rounding > 0 && isfinite(rounding)) {
+        scale->moved++;
+        scale->logarithms += log(rounding);
+    }
+}
+
+// An element may escape other rounding by chance, so where much of its array moves, the usual move counts
+// too.
+static bool is_rounding(const HybridcPart *part, size_t place) {
+    double distance =
+        distance_between(part, hybridc_journal.target.items + place, hybridc_journal.after.items + place);
+    double own = rounding_of(part, place);
+    if (part->kind != HYBRIDC_FLOATING)
+        return distance <= own;
+    const Scale *scale = scale_of(part);
+    double usual = 4 * scale->moved >= scale->count ? exp(scale->logarithms / (double)scale->moved) : 0;
+    return distance <= rounding_margin * fmax(own, usual);
 }
 
 // The latest entry for some bytes decides how they are compared. There is no finding for a field that is
 // never stored.
 static void compare_scalar(const Entry *entry, const HybridcPart *part, size_t offset, Finding *finding) {
-    const char *target = (const char *)entry->address + offset,
-               *serial = hybridc_journal.after.items + entry->offset + offset,
-               *before = hybridc_journal.before.items + entry->offset + offset;
-    if (hybridc_mark_bytes(range_at(target, part->size)) || !finding || entry->role == HYBRIDC_SCRATCH ||
-        memcmp(target, serial, part->size) == 0 ||
+    size_t place = entry->offset + offset;
+    const char *target = hybridc_journal.target.items + place, *serial = hybridc_journal.after.items + place,
+               *before = hybridc_journal.before.items + place;
+    if (hybridc_mark_bytes(range_at((char *)entry->address + offset, part->size)) || !finding ||
+        entry->role == HYBRIDC_SCRATCH || memcmp(target, serial, part->size) == 0 ||
         (entry->role == HYBRIDC_MAYBE_SCRATCH && memcmp(target, before, part->size) == 0))
         return;
-    Difference element = {.entry = *entry, .address = (uintptr_t)target, .part = *part};
-    if (weigh(finding, &element, target, serial))
+    Difference element = {.entry = *entry, .address = entry->address + offset, .part = *part};
+    if (uses_rounding && error_of(part, target, serial) > hybridc_tolerance(part) && is_rounding(part, place))
+        finding->excused++;
+    else if (weigh(finding, &element, target, serial))
         finding->first = element;
 }
 
@@ -130,14 +195,20 @@ static bool is_identical(size_t first) {
     for (size_t n = first; n < hybridc_journal.entries.count; n++) {
         const Entry *entry = &hybridc_journal.entries.items[n];
         if (entry->role != HYBRIDC_SCRATCH &&
-            memcmp((void *)entry->address, hybridc_journal.after.items + entry->offset, entry->size) != 0)
+            memcmp(hybridc_journal.target.items + entry->offset, hybridc_journal.after.items + entry->offset,
+                   entry->size) != 0)
             return false;
     }
     return true;
 }
 
 // In a stretch, what a member's scratch held before is not what the merged regions leave there.
-static void compare_entries(size_t first, const HybridcStretch *stretch, Finding *findings) {
+void hybridc_compare(size_t first, const HybridcStretch *stretch, bool knows_rounding, Finding *findings) {
+    if (is_identical(first))
+        return;
+    uses_rounding = knows_rounding;
+    FOR_EACH(Scale, scale, hybridc_journal.scales)
+        *scale = (Scale){.magnitude = scale->magnitude};
     const Entry *entries = hybridc_journal.entries.items;
     for (size_t n = first; n < hybridc_journal.entries.count; n++)
         visit_scalars(&entries[n], measure_scalar, NULL);
@@ -212,13 +283,7 @@ static void compare_snapshot(size_t first, const Snapshot *snapshot, Finding *fi
     memcpy(now, snapshot->bytes, size);
 }
 
-void hybridc_compare(size_t first, const HybridcStretch *stretch, Finding *findings) {
-    if (!is_identical(first))
-        compare_entries(first, stretch, findings);
-    hybridc_undo(first);
-    int blamed = 0;
-    while (stretch && stretch->members[blamed] != stretch->first)
-        blamed++;
+void hybridc_find_strays(size_t first, Finding *finding) {
     FOR_EACH(Snapshot, snapshot, hybridc_snapshots)
-        compare_snapshot(first, snapshot, &findings[blamed]);
+        compare_snapshot(first, snapshot, finding);
 }

@@ -158,13 +158,19 @@ void *hybridc_log_release(void *address) {
     return address;
 }
 
-void hybridc_keep_serial(size_t first) {
-    Journal *journal = &hybridc_journal;
-    RESERVE(journal->after, journal->before.count);
-    for (size_t n = first; n < journal->entries.count; n++) {
-        const Entry *entry = &journal->entries.items[n];
-        memcpy(journal->after.items + entry->offset, (void *)entry->address, entry->size);
+static void load_all(size_t first, char *bytes) {
+    for (size_t n = first; n < hybridc_journal.entries.count; n++) {
+        const Entry *entry = &hybridc_journal.entries.items[n];
+        memcpy(bytes + entry->offset, (void *)entry->address, entry->size);
     }
+}
+
+void hybridc_keep_serial(size_t first) {
+    load_all(first, RESERVE(hybridc_journal.after, hybridc_journal.before.count));
+}
+
+void hybridc_keep_target(size_t first) {
+    load_all(first, RESERVE(hybridc_journal.target, hybridc_journal.before.count));
 }
 
 static void store_all(size_t first, const char *bytes) {

@@ -168,6 +168,8 @@ static void print_tally(const Tally *tally) {
         fprintf(stderr, "%s in %ld", tally->has_race ? "has a race" : "differs", tally->differing);
     else if (tally->checked > 0)
         fputs("agrees", stderr);
+    if (tally->excused > 0)
+        fprintf(stderr, "; in %ld, other rounding moves the serial result as far", tally->excused);
     if (tally->checked < tally->launches)
         fprintf(stderr, "%snot checked in %ld, since %s", tally->checked > 0 ? "; " : "",
                 tally->launches - tally->checked,
@@ -187,11 +189,9 @@ bool hybridc_report_tallies(Tally *const *tallies, size_t count) {
         differing += tallies[n]->differing > 0;
     }
     if (differing > 0)
-        fprintf(stderr, "%zu of %zu regions differ%s from the serial code\n", differing, count,
-                differing == 1 ? "s" : "");
+        fprintf(stderr, "regions that differ from the serial code: %zu of %zu\n", differing, count);
     else if (checked > 0)
-        fprintf(stderr, "%zu of %zu regions agree%s with the serial code\n", checked, count,
-                checked == 1 ? "s" : "");
+        fprintf(stderr, "regions that agree with the serial code: %zu of %zu\n", checked, count);
     else
         fputs("hybridc: error: no region was checked\n", stderr);
     return checked > 0 && differing == 0;
