@@ -1,8 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(HybridC VERSION 0.1.0 LANGUAGES NONE)
 
-# The fuzz targets set the second, since their flags are meant for our sources.
-if(NOT PROJECT_IS_TOP_LEVEL AND NOT HYBRIDC_SHARES_BUILD)
+if(NOT PROJECT_IS_TOP_LEVEL)
     include(tool/cmake/subproject.cmake)
     return()
 endif()

@@ -6,6 +6,7 @@
 #include "analysis/points_to.h"
 #include "host/call_site.h"
 #include "host/coherence.h"
+#include "host/identity.h"
 #include "host/openmp.h"
 #include "host/pragmas.h"
 #include "ir/check.h"
@@ -216,6 +217,7 @@ static void make_kernels(Pipeline *pipeline) {
 }
 
 static void translate_for_device(Pipeline *pipeline, GPtrArray *files) {
+    identify_program(pipeline->program);
     make_kernels(pipeline);
     place_transfers(pipeline->program, pipeline->options);
     FOR_EACH(Run, run, pipeline->runs)
@@ -223,7 +225,7 @@ static void translate_for_device(Pipeline *pipeline, GPtrArray *files) {
     FOR_EACH(Region, region, pipeline->regions)
         if (!region->is_merged) {
             call_region(pipeline->program, region);
-            export_addresses(pipeline->program, region);
+            export_addresses(region);
         }
     FOR_EACH(Unit, unit, pipeline->program->units) {
         g_autoptr(GPtrArray) own = g_ptr_array_new();
@@ -233,7 +235,7 @@ static void translate_for_device(Pipeline *pipeline, GPtrArray *files) {
         if (own->len == 0 || error_count() > 0)
             continue;
         KernelFile *file = ARENA_NEW(KernelFile);
-        *file = (KernelFile){unit, kernel_file_text(pipeline->program, own, pipeline->runs)};
+        *file = (KernelFile){unit, kernel_file_text(own, pipeline->runs)};
         g_ptr_array_add(files, file);
     }
 }

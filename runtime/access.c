@@ -2,6 +2,7 @@
 #include "address_space.h"
 #include "filter.h"
 #include "hybridc.h"
+#include "libraries.h"
 #include "mirror.h"
 #include "session.h"
 
@@ -79,10 +80,13 @@ void hybridc_acquire(const volatile void *address, int will_write) {
     hybridc_unlock();
 }
 
-void hybridc_acquire_object(int object, int will_write) {
+void hybridc_acquire_object(long object, int will_write) {
     hybridc_lock();
     for (Allocation *allocation = hybridc_first_of_object(object); allocation; allocation = allocation->next)
         claim_in(allocation, allocation->range, will_write);
+    const Allocations *kept = hybridc_kept_as(object);
+    FOR_EACH(Allocation *, allocation, *kept)
+        claim_in(*allocation, (*allocation)->range, will_write);
     hybridc_unlock();
 }
 

@@ -3,6 +3,7 @@
 #include "binding.h"
 
 #include "arrangement.h"
+#include "libraries.h"
 #include "lifetimes.h"
 #include "pool.h"
 #include "session.h"
@@ -23,7 +24,7 @@ typedef struct {
     unsigned long version; // of the registry, while the plan holds; otherwise 0
     Requests requests;
     const char *stray;
-    bool is_fast;
+    bool is_fast, has_guests;
     GeneralRecord *general;
 
     // The table that the device has, which is made only when a kernel asks for it.
@@ -148,6 +149,9 @@ static void make_plan(Plan *plan, const HybridcBinding *binding) {
     plan->stray = hybridc_list_requests(&plan->requests, binding);
     hybridc_arrange(&verdict, &plan->requests, binding, plan->stray);
     plan->is_fast = verdict.is_fast;
+    plan->has_guests = false;
+    FOR_EACH(Request, request, plan->requests)
+        plan->has_guests |= hybridc_is_guest(request->mirror->allocation, hybridc_running_library);
     plan->is_table_current = false;
     plan->general = NULL;
     if (hybridc_is_profiling && (!verdict.is_fast || is_general_forced()))
@@ -158,8 +162,20 @@ static void make_plan(Plan *plan, const HybridcBinding *binding) {
     plan->version = verdict.is_final ? hybridc_registry_version : 0;
 }
 
-bool hybridc_bind(const HybridcBinding *binding) {
+// Returns to the host what this translation's host code does not check for.
+static void release_borrowed(void) {
     hybridc_release_foreign();
+    if (!current || !current->has_guests)
+        return;
+    FOR_EACH(Request, request, current->requests) {
+        Allocation *allocation = hybridc_allocation_at(request->range.start);
+        if (allocation && hybridc_is_guest(allocation, hybridc_running_library))
+            hybridc_give_to_host(allocation);
+    }
+}
+
+bool hybridc_bind(const HybridcBinding *binding) {
+    release_borrowed();
     Plan *plan = current = plan_for(binding);
     if (plan->version != 0 && plan->version == hybridc_registry_version)
         use_mirrors(plan);
@@ -268,6 +284,7 @@ void hybridc_start_binding(HybridcRegion *starting) {
 }
 
 void hybridc_end_binding(void) {
-    hybridc_release_foreign();
+    release_borrowed();
+    hybridc_running_library = 0;
     current = NULL;
 }

@@ -63,7 +63,8 @@ const char *hybridc_device_start(DeviceFacts *facts) {
     return nullptr;
 }
 
-extern "C" long hybridc_reserve_shared(const void *kernel, long bytes, int block) {
+extern "C" long hybridc_reserve_shared(HybridcSetAttribute *set_attribute, const void *kernel, long bytes,
+                                       int block) {
     const long fewest_threads = 160, usual_limit = 48 << 10; // of a multiprocessor, and of a block
     long size = bytes * block;
     long blocks =
@@ -71,7 +72,7 @@ extern "C" long hybridc_reserve_shared(const void *kernel, long bytes, int block
     if (blocks * block < fewest_threads || size > (long)properties.sharedMemPerBlockOptin)
         return 0;
     if (size > usual_limit)
-        check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)size),
+        check(set_attribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)size),
               "reserve shared memory");
     return size;
 }

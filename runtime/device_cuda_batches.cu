@@ -13,6 +13,7 @@ enum { MOST_ARGUMENTS = 64, MOST_WORDS = 128, KNOWN_BATCHES = 1024, SIGHTINGS_FO
 
 // Its arguments follow it, each in whole words.
 struct Launch {
+    HybridcStart *start;
     const void *kernel;
     unsigned blocks, threads, shared_bytes, count;
     unsigned char words[MOST_ARGUMENTS];
@@ -36,9 +37,9 @@ static void check(cudaError_t status, const char *action) {
         hybridc_device_failed(action, cudaGetErrorString(status));
 }
 
-static void start(const void *kernel, unsigned blocks, unsigned threads, unsigned shared_bytes,
-                  void **arguments) {
-    check(cudaLaunchKernel(kernel, blocks, threads, arguments, shared_bytes, hybridc_stream),
+static void start_one(const Launch &launch, void **arguments) {
+    check(launch.start(launch.kernel, launch.blocks, launch.threads, arguments, launch.shared_bytes,
+                       hybridc_stream),
           "start a kernel");
 }
 
@@ -50,7 +51,7 @@ static void start_each(void) {
         void *arguments[MOST_ARGUMENTS];
         for (unsigned n = 0; n < launch.count; position += launch.words[n++])
             arguments[n] = batch + position;
-        start(launch.kernel, launch.blocks, launch.threads, launch.shared_bytes, arguments);
+        start_one(launch, arguments);
     }
 }
 
@@ -135,11 +136,11 @@ static bool append(Launch launch, void **arguments, const size_t *sizes) {
     return true;
 }
 
-void hybridc_enqueue(const void *kernel, HybridcLaunch shape, unsigned count, void **arguments,
-                     const size_t *sizes) {
-    if (shape.is_brief && are_batches_allowed() &&
-        append({kernel, shape.blocks, shape.threads, shape.shared_bytes, count, {0}}, arguments, sizes))
+void hybridc_enqueue(HybridcStart *start, const void *kernel, HybridcLaunch shape, unsigned count,
+                     void **arguments, const size_t *sizes) {
+    const Launch launch = {start, kernel, shape.blocks, shape.threads, shape.shared_bytes, count, {0}};
+    if (shape.is_brief && are_batches_allowed() && append(launch, arguments, sizes))
         return;
     hybridc_send_batch();
-    start(kernel, shape.blocks, shape.threads, shape.shared_bytes, arguments);
+    start_one(launch, arguments);
 }

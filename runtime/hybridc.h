@@ -31,14 +31,15 @@ typedef __SIZE_TYPE__ HybridcSize;
 // allocating call. A new range drops the older ones that it overlaps, with whatever only the device held.
 // Memory that is not registered is copied to the device and back by each region that uses it.
 HYBRIDC_ANY_MEMORY(1)
-void hybridc_register(const volatile void *address, HybridcSize size, int object, const char *name);
+void hybridc_register(const volatile void *address, HybridcSize size, long object, const char *name);
 // The same for an automatic variable, until hybridc_leave is called with the same `guard`, which is
 // never read: a jump may have skipped its declaration. An unknown guard is ignored.
 HYBRIDC_ANY_MEMORY(2)
-char hybridc_enter(void *guard, const volatile void *address, HybridcSize size, int object, const char *name);
+char hybridc_enter(void *guard, const volatile void *address, HybridcSize size, long object,
+                   const char *name);
 // For one with no initialiser, which needs no upload until the host has announced a write to it.
 HYBRIDC_ANY_MEMORY(2)
-char hybridc_enter_unset(void *guard, const volatile void *address, HybridcSize size, int object,
+char hybridc_enter_unset(void *guard, const volatile void *address, HybridcSize size, long object,
                          const char *name);
 void hybridc_leave(void *guard);
 // These stand before setjmp and longjmp, which skips hybridc_leave: the second leaves what this thread has
@@ -48,11 +49,11 @@ void hybridc_unwind(const void *jump_buffer);
 
 // These register what they allocate, and return what their namesakes do. New memory needs no upload until
 // the host has announced a write to it, so even writes before the first region must be announced.
-void *hybridc_malloc(int object, HybridcSize size);
-void *hybridc_calloc(int object, HybridcSize count, HybridcSize size);
-void *hybridc_realloc(int object, void *address, HybridcSize size);
-void *hybridc_aligned_alloc(int object, HybridcSize alignment, HybridcSize size);
-int hybridc_posix_memalign(int object, void **address, HybridcSize alignment, HybridcSize size);
+void *hybridc_malloc(long object, HybridcSize size);
+void *hybridc_calloc(long object, HybridcSize count, HybridcSize size);
+void *hybridc_realloc(long object, void *address, HybridcSize size);
+void *hybridc_aligned_alloc(long object, HybridcSize alignment, HybridcSize size);
+int hybridc_posix_memalign(long object, void **address, HybridcSize alignment, HybridcSize size);
 void hybridc_free(void *address);
 // Drops the allocation around an address, before another function frees it.
 HYBRIDC_ANY_MEMORY(1)
@@ -91,7 +92,9 @@ static __inline__ void hybridc_before_write(const volatile void *address, Hybrid
 // The same for the whole allocation around an address, or for every allocation of an object.
 HYBRIDC_ANY_MEMORY(1)
 void hybridc_acquire(const volatile void *address, int will_write);
-void hybridc_acquire_object(int object, int will_write);
+void hybridc_acquire_object(long object, int will_write);
+// The same for writing, on return to untranslated code, except what that code keeps on the device.
+void hybridc_hand_over_object(long object);
 // Copies an element that only the device has within the device, if that holds the target too. Returns whether
 // it did, and otherwise announces nothing.
 HYBRIDC_ANY_MEMORY(1)
@@ -125,7 +128,7 @@ char hybridc_present(void *guard, const volatile void *address, const char *name
 
 // What a `domainDependant` states. The first `tables` dimensions are arrays of pointers.
 typedef struct {
-    int object;
+    long object;
     HybridcSize element;
     int tables, rank;
     const long *sizes;

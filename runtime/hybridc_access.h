@@ -88,7 +88,7 @@ static __inline__ void *hybridc_announce_from(const char *file, int line, int wi
     *hybridc_entered_##object __attribute__((unused)) =                                                      \
         (HYBRIDC_ENTER_WITH(hybridc_enter, scope, variable, #variable, object), (void *)0)
 
-static __inline__ void *hybridc_literal(void *guard, HybridcSize address, HybridcSize size, int object) {
+static __inline__ void *hybridc_literal(void *guard, HybridcSize address, HybridcSize size, long object) {
     if (guard)
         hybridc_enter(guard, (void *)address, size, object, 0);
     else
@@ -136,9 +136,9 @@ static __inline__ void *hybridc_literal(void *guard, HybridcSize address, Hybrid
 #define HYBRIDC_AT_START __attribute__((constructor(101))) static void hybridc_register_variables(void)
 
 static __inline__ void hybridc_hand_over(const void *objects) {
-    const int *object;
+    const long *object;
     for (object = objects; *object >= 0; object++)
-        (hybridc_acquire_object)(*object, 1);
+        hybridc_hand_over_object(*object);
 }
 
 typedef struct {
@@ -152,7 +152,7 @@ static __inline__ void hybridc_return_from(const HybridcLine *function) {
 
 // Leaves these objects with the host when the function returns, as it may to untranslated code.
 #define HYBRIDC_ON_RETURN(...)                                                                               \
-    int hybridc_handed_over[] __attribute__((cleanup(hybridc_hand_over), unused)) = {__VA_ARGS__, -1};       \
+    long hybridc_handed_over[] __attribute__((cleanup(hybridc_hand_over), unused)) = {__VA_ARGS__, -1};       \
     HybridcLine hybridc_function __attribute__((cleanup(hybridc_return_from), unused)) = {__FILE__, __LINE__}
 
 // Checks that run ahead of a loop, in a copy of its headers, so that the loop itself has none. They end as

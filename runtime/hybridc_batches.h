@@ -4,6 +4,11 @@
 
 #include <cuda_runtime.h>
 
+// Each shared library has a CUDA runtime of its own, which alone knows its kernels. So these come with a
+// kernel.
+typedef cudaError_t HybridcStart(const void *, dim3, dim3, void **, size_t, cudaStream_t);
+typedef cudaError_t HybridcSetAttribute(const void *, cudaFuncAttribute, int);
+
 struct HybridcLaunch {
     unsigned blocks, threads, shared_bytes;
     bool is_brief; // it may wait for the next launches
@@ -14,8 +19,8 @@ extern "C" {
 extern cudaStream_t hybridc_stream;
 
 void hybridc_send_batch(void);
-void hybridc_enqueue(const void *kernel, HybridcLaunch shape, unsigned count, void **arguments,
-                     const size_t *sizes);
+void hybridc_enqueue(HybridcStart *start, const void *kernel, HybridcLaunch shape, unsigned count,
+                     void **arguments, const size_t *sizes);
 // Makes the device current for this host thread.
 void hybridc_attach_thread(void);
 }
@@ -30,7 +35,7 @@ static void hybridc_launch(void (*kernel)(T...), HybridcLaunch shape,
                            typename HybridcAs<T>::Type... arguments) {
     void *places[] = {(void *)&arguments...};
     const size_t sizes[] = {sizeof(T)...};
-    hybridc_enqueue((const void *)kernel, shape, sizeof...(T), places, sizes);
+    hybridc_enqueue(cudaLaunchKernel, (const void *)kernel, shape, sizeof...(T), places, sizes);
 }
 
 #endif

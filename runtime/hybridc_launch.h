@@ -232,7 +232,12 @@ extern __shared__ __align__(16) char hybridc_shared[];
 
 // Allows a kernel shared memory for blocks whose threads each need `bytes`, and returns its size. Returns 0
 // if that would leave the device too few threads.
-extern "C" long hybridc_reserve_shared(const void *kernel, long bytes, int block);
+extern "C" long hybridc_reserve_shared(HybridcSetAttribute *set_attribute, const void *kernel, long bytes,
+                                       int block);
+
+static inline long hybridc_shared_bytes(const void *kernel, long bytes, int block) {
+    return hybridc_reserve_shared(cudaFuncSetAttribute, kernel, bytes, block);
+}
 
 // The lanes that have work, for hybridc_rows_OP_TYPE; 0 unless the rows of a warp differ only along axis 1.
 HYBRIDC_INLINE unsigned hybridc_summing_lanes(const HybridcGrid *grid, unsigned width, bool has_work) {

@@ -47,7 +47,7 @@ typedef struct {
 
 // Memory that kernels reach through pointers which they load: every live allocation of one object.
 typedef struct {
-    int object;
+    long object;
     unsigned access;
     size_t widest;
     size_t element; // with `column`, the layout that would suit; taken where an allocation has many such rows
@@ -101,6 +101,9 @@ long hybridc_arena_size(void);
 
 // Stops the program if a named loop has more iterations than its domSize, which is the site's text.
 void hybridc_check_size(const HybridcSite *site, long iterations, long size);
+
+// Follows hybridc_begin in a translation without `main`.
+void hybridc_act_for_library(long library);
 
 // One for each kernel, static and zeroed but for its name. The forms of a kernel share it.
 typedef struct {

@@ -31,7 +31,7 @@ static LIST(Scope) scopes;
 static LIST(Mark) marks;
 static long next_order;
 
-static void add(const volatile void *address, size_t size, int object, const char *name, Contents contents) {
+static void add(const volatile void *address, size_t size, long object, const char *name, Contents contents) {
     if (!address || size == 0)
         return;
     hybridc_lock();
@@ -39,29 +39,29 @@ static void add(const volatile void *address, size_t size, int object, const cha
     hybridc_unlock();
 }
 
-void hybridc_register(const volatile void *address, HybridcSize size, int object, const char *name) {
+void hybridc_register(const volatile void *address, HybridcSize size, long object, const char *name) {
     add(address, size, object, name, CONTENTS_SET);
 }
 
-void *hybridc_malloc(int object, HybridcSize size) {
+void *hybridc_malloc(long object, HybridcSize size) {
     void *memory = malloc(size);
     add(memory, size, object, NULL, CONTENTS_UNSET);
     return memory;
 }
 
-void *hybridc_calloc(int object, HybridcSize count, HybridcSize size) {
+void *hybridc_calloc(long object, HybridcSize count, HybridcSize size) {
     void *memory = calloc(count, size);
     add(memory, count * size, object, NULL, CONTENTS_ZERO);
     return memory;
 }
 
-void *hybridc_aligned_alloc(int object, HybridcSize alignment, HybridcSize size) {
+void *hybridc_aligned_alloc(long object, HybridcSize alignment, HybridcSize size) {
     void *memory = aligned_alloc(alignment, size);
     add(memory, size, object, NULL, CONTENTS_UNSET);
     return memory;
 }
 
-int hybridc_posix_memalign(int object, void **address, HybridcSize alignment, HybridcSize size) {
+int hybridc_posix_memalign(long object, void **address, HybridcSize alignment, HybridcSize size) {
     hybridc_write(address, sizeof *address);
     int status = posix_memalign(address, alignment, size);
     if (status == 0)
@@ -69,7 +69,7 @@ int hybridc_posix_memalign(int object, void **address, HybridcSize alignment, Hy
     return status;
 }
 
-void *hybridc_realloc(int object, void *address, HybridcSize size) {
+void *hybridc_realloc(long object, void *address, HybridcSize size) {
     hybridc_lock(); // so that no other thread registers the old address before it is dropped
     Allocation *old = hybridc_allocation_at((uintptr_t)address);
     if (old)
@@ -103,7 +103,7 @@ static Allocation *open_scope(void *guard, ScopeKind kind, const volatile void *
     return allocation;
 }
 
-static char enter(void *guard, const volatile void *address, size_t size, int object, const char *name,
+static char enter(void *guard, const volatile void *address, size_t size, long object, const char *name,
                   Contents contents) {
     if (size == 0)
         return 0;
@@ -114,12 +114,12 @@ static char enter(void *guard, const volatile void *address, size_t size, int ob
     return 0;
 }
 
-char hybridc_enter(void *guard, const volatile void *address, HybridcSize size, int object,
+char hybridc_enter(void *guard, const volatile void *address, HybridcSize size, long object,
                    const char *name) {
     return enter(guard, address, size, object, name, CONTENTS_SET);
 }
 
-char hybridc_enter_unset(void *guard, const volatile void *address, HybridcSize size, int object,
+char hybridc_enter_unset(void *guard, const volatile void *address, HybridcSize size, long object,
                          const char *name) {
     return enter(guard, address, size, object, name, CONTENTS_UNSET);
 }

@@ -50,12 +50,12 @@ GeneralRecord *hybridc_record_general(const HybridcSite *region, const char *rea
     return APPEND(profile.generals, general);
 }
 
-static bool is_namesake(const ArrayRecord *array, const char *name, int object) {
+static bool is_namesake(const ArrayRecord *array, const char *name, long object) {
     return array->object == object && (name ? array->name && strcmp(array->name, name) == 0 : !array->name);
 }
 
 // The rows of a table are many and have no names, so all but the first few share a record.
-ArrayRecord *hybridc_record_array(const char *name, int object) {
+ArrayRecord *hybridc_record_array(const char *name, long object) {
     static ArrayRecord unreported;
     if (!hybridc_is_profiling)
         return &unreported;

@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
     const char *name; // NULL for all of an object's allocations that no region has named
-    int object;
+    long object;
     bool is_in_use, is_foreign, is_reordered;
     size_t bytes;
     long uploads, downloads; // of whole mirrors
@@ -65,7 +65,7 @@ KernelRecord *hybridc_record_kernel(const char *name, const HybridcSite *region)
 GeneralRecord *hybridc_record_general(const HybridcSite *region, const char *reason);
 
 // A record that is no longer in use is taken up again, so a temporary array has one for all its lives.
-ArrayRecord *hybridc_record_array(const char *name, int object);
+ArrayRecord *hybridc_record_array(const char *name, long object);
 TransferRecord *hybridc_record_transfer(ArrayRecord *array, Cause cause, bool is_upload);
 
 double hybridc_milliseconds(void);

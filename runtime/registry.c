@@ -6,10 +6,15 @@
 
 #include <stdlib.h>
 
+typedef struct {
+    long object;
+    Allocation *first;
+} ObjectList;
+
 unsigned long hybridc_registry_version;
 
 static Allocation *root;
-static LIST(Allocation *) firsts_of_objects;
+static LIST(ObjectList) objects; // by number
 
 static uint64_t priority(const Allocation *allocation) {
     uint64_t bits = (uint64_t)allocation->serial * 0x9e3779b97f4a7c15u;
@@ -68,14 +73,23 @@ Range hybridc_gap_around(uintptr_t address) {
     return (Range){before ? before->range.end : 0, after ? after->range.start : UINTPTR_MAX};
 }
 
-static Allocation **list_of(int object) {
-    size_t index = (size_t)(object - FOREIGN_OBJECT);
-    while (firsts_of_objects.count <= index)
-        APPEND(firsts_of_objects, NULL);
-    return &firsts_of_objects.items[index];
+static Allocation **list_of(long object) {
+    size_t low = 0;
+    for (size_t high = objects.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (objects.items[middle].object < object)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == objects.count || objects.items[low].object != object) {
+        SPLICE(objects, low, 0, 1);
+        objects.items[low] = (ObjectList){object, NULL};
+    }
+    return &objects.items[low].first;
 }
 
-Allocation *hybridc_first_of_object(int object) {
+Allocation *hybridc_first_of_object(long object) {
     return *list_of(object);
 }
 
@@ -96,7 +110,7 @@ static void unlink_from_object(const Allocation *allocation) {
         *list_of(allocation->object) = allocation->next;
 }
 
-Allocation *hybridc_add_allocation(Range range, int object, const char *name, Contents contents) {
+Allocation *hybridc_add_allocation(Range range, long object, const char *name, Contents contents) {
     static long serial;
     for (Allocation *old; (old = hybridc_allocation_from(range.start)) && overlap(old->range, range);)
         hybridc_drop_allocation(old);

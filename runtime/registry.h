@@ -9,15 +9,18 @@ typedef struct Mirror Mirror;
 // Until the host writes to new memory, the device can make its own copy.
 typedef enum { CONTENTS_SET, CONTENTS_UNSET, CONTENTS_ZERO } Contents;
 
-// The object of memory that nobody registered. The translator's numbers are not negative.
-enum { FOREIGN_OBJECT = -1 };
+// The objects of memory that nobody registered, and of what hybridc_keep did. The translator's numbers are
+// not negative.
+enum { FOREIGN_OBJECT = -1, KEPT_OBJECT = -2 };
 
 typedef struct Allocation {
     Range range;
-    int object;
+    long object;
     const char *name; // NULL until a region names heap memory
     long serial;      // tells it from others that had its address
     Contents contents;
+    bool is_kept;     // by hybridc_keep
+    bool is_withheld; // from the caller, by hybridc_keep_library_data
 
     // In order of address. None until a region uses the allocation, and from then on they cover it.
     LIST(Mirror *) mirrors;
@@ -35,7 +38,7 @@ typedef struct Allocation {
 extern unsigned long hybridc_registry_version;
 
 // Drops those that the new one overlaps.
-Allocation *hybridc_add_allocation(Range range, int object, const char *name, Contents contents);
+Allocation *hybridc_add_allocation(Range range, long object, const char *name, Contents contents);
 
 // Drops its mirrors too, with whatever only the device holds.
 void hybridc_drop_allocation(Allocation *allocation);
@@ -44,7 +47,7 @@ void hybridc_drop_allocation(Allocation *allocation);
 Allocation *hybridc_allocation_at(uintptr_t address);
 Allocation *hybridc_allocation_from(uintptr_t address);   // the first that ends after the address
 Allocation *hybridc_allocation_before(uintptr_t address); // the last that does not
-Allocation *hybridc_first_of_object(int object);
+Allocation *hybridc_first_of_object(long object);
 
 #define FOR_EACH_ALLOCATION(allocation, within)                                                              \
     for (Allocation *allocation = hybridc_allocation_from((within).start); /* NOLINT(*-macro-parentheses) */ \

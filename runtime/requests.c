@@ -4,6 +4,7 @@
 #include "requests.h"
 
 #include "address_space.h"
+#include "libraries.h"
 #include "shapes.h"
 
 #include <stdlib.h>
@@ -221,17 +222,40 @@ static Order reached_order(const HybridcReach *reach, const Allocation *allocati
     return (Order){reach->element, column, allocation->range.start % (column * reach->element)};
 }
 
-static void add_reach(Requests *requests, const HybridcReach *reach, int object) {
-    for (Allocation *allocation = hybridc_first_of_object(object); allocation;
-         allocation = allocation->next) {
-        hybridc_name_allocation(allocation, NULL);
-        APPEND(*requests, (Request){.allocation = allocation,
-                                    .range = allocation->range,
-                                    .access = reach->access,
-                                    .view = -1,
-                                    .order = reached_order(reach, allocation),
-                                    .pointer = allocation->range.start,
-                                    .grain = larger(reach->widest, 1)});
+static void add_reached(Requests *requests, const HybridcReach *reach, Allocation *allocation) {
+    hybridc_name_allocation(allocation, NULL);
+    APPEND(*requests, (Request){.allocation = allocation,
+                                .range = allocation->range,
+                                .access = reach->access,
+                                .view = -1,
+                                .order = reached_order(reach, allocation),
+                                .pointer = allocation->range.start,
+                                .grain = larger(reach->widest, 1)});
+}
+
+static void add_object(Requests *requests, const HybridcReach *reach, long object) {
+    for (Allocation *allocation = hybridc_first_of_object(object); allocation; allocation = allocation->next)
+        add_reached(requests, reach, allocation);
+}
+
+static void add_stated_guests(Requests *requests, const HybridcReach *reach) {
+    const Allocation *latest = NULL;
+    FOR_EACH(Range, stated, hybridc_stated)
+        FOR_EACH_ALLOCATION(allocation, *stated) {
+            if (allocation != latest && hybridc_is_guest(allocation, hybridc_running_library))
+                add_reached(requests, reach, allocation);
+            latest = allocation;
+        }
+}
+
+static void add_reach(Requests *requests, const HybridcReach *reach) {
+    add_object(requests, reach, reach->object);
+    const Allocations *kept = hybridc_kept_as(reach->object);
+    FOR_EACH(Allocation *, allocation, *kept)
+        add_reached(requests, reach, *allocation);
+    if (hybridc_has_shapes(reach->object)) {
+        add_object(requests, reach, FOREIGN_OBJECT);
+        add_stated_guests(requests, reach);
     }
 }
 
@@ -255,12 +279,8 @@ const char *hybridc_list_requests(Requests *requests, const HybridcBinding *bind
         else if (!add_by_pointer(requests, view, n))
             stray = view->name;
     }
-    for (int n = 0; n < binding->reach_count; n++) {
-        const HybridcReach *reach = &binding->reaches[n];
-        add_reach(requests, reach, reach->object);
-        if (hybridc_has_shapes(reach->object))
-            add_reach(requests, reach, FOREIGN_OBJECT);
-    }
+    for (int n = 0; n < binding->reach_count; n++)
+        add_reach(requests, &binding->reaches[n]);
     if (requests->count > 1)
         qsort(requests->items, requests->count, sizeof *requests->items, compare_requests);
     return stray;

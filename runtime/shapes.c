@@ -2,22 +2,23 @@
 
 #include "hybridc.h"
 #include "hybridc_region.h"
-#include "registry.h"
+#include "libraries.h"
 #include "session.h"
 
 RangeSet hybridc_stated;
 
-static LIST(int) objects;
+static LIST(long) objects;
 
-bool hybridc_has_shapes(int object) {
-    FOR_EACH(int, known, objects)
+bool hybridc_has_shapes(long object) {
+    FOR_EACH(long, known, objects)
         if (*known == object)
             return true;
     return false;
 }
 
-static void state_range(Range range, int object) {
-    if (is_empty(range) || hybridc_allocation_at(range.start))
+static void state_range(Range range, long object) {
+    const Allocation *allocation = hybridc_allocation_at(range.start);
+    if (is_empty(range) || (allocation && !hybridc_is_guest(allocation, hybridc_library_of(object))))
         return;
     if (covers(&hybridc_stated, range) && hybridc_has_shapes(object))
         return;

@@ -8,4 +8,4 @@
 extern RangeSet hybridc_stated;
 
 // Whether a shape was stated for memory of that object.
-bool hybridc_has_shapes(int object);
+bool hybridc_has_shapes(long object);

@@ -16,7 +16,7 @@ find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(hybridc ${sources})
-embed(runtime_files ${PROJECT_SOURCE_DIR}/runtime *.c *.h *.cu *.cuh)
+embed(runtime_files ${PROJECT_SOURCE_DIR}/runtime *.c *.h *.cu *.cuh include/*)
 embed(verify_files ${PROJECT_SOURCE_DIR}/runtime/verify *.c *.h)
 embed(makefile_parts ${CMAKE_CURRENT_SOURCE_DIR}/make *.mk)
 embed(script_files ${CMAKE_CURRENT_SOURCE_DIR}/scripts *.sh *.awk)

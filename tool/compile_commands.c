@@ -129,6 +129,24 @@ static void add_source(Request *request, const Database *database, const char *s
         request->compiler = compiler_of(command);
 }
 
+static bool has_unsigned_char(const Flags *flags) {
+    bool is_unsigned = false;
+    FOR_EACH(char, word, flags->arithmetic)
+        if (g_str_has_suffix(word, "-char"))
+            is_unsigned = g_str_equal(word, "-funsigned-char") || g_str_equal(word, "-fno-signed-char");
+    return is_unsigned;
+}
+
+static void check_char_types(const Request *request) {
+    FOR_EACH(Flags, flags, request->own_flags)
+        if (has_unsigned_char(flags) != has_unsigned_char(request->own_flags->pdata[0]))
+            report_error(
+                (Location){0},
+                "'char' is unsigned in only one of '%s' and '%s', but a kernel may hold code of both; "
+                "give -funsigned-char to all files or to none",
+                request->sources[0], request->sources[flags_index]);
+}
+
 void apply_compile_commands(Request *request, const char *place) {
     Database database = open_database(place);
     if (!request->sources[0])
@@ -138,6 +156,8 @@ void apply_compile_commands(Request *request, const char *place) {
     request->own_flags = g_ptr_array_new();
     for (char **source = request->sources; *source; source++)
         add_source(request, &database, *source);
+    if (error_count() == 0 && request->options.target != TARGET_OPENMP)
+        check_char_types(request);
     if (error_count() > 0)
         exit(STATUS_INPUT_ERROR);
     share_flags(&request->flags, request->own_flags);

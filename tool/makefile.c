@@ -4,8 +4,8 @@
 
 #include <string.h>
 
+#include "analysis/points_to.h"
 #include "embedded.h"
-#include "host/identity.h"
 #include "output.h"
 #include "support/arena.h"
 #include "support/diagnostics.h"
@@ -93,7 +93,7 @@ static void append_flags(GString *text, const Project *project) {
     append_variable(text, "INSTRUMENTATION", flags->instrumentation);
     if (project->request->options.verifies)
         g_string_append(text, "\n# The checks of --verify would draw warnings.\nUSER_FLAGS += -w\n");
-    if (is_library(project->program))
+    if (!has_main(project->program))
         g_string_append(text, "\n# There is no `main`, so the objects may go into a shared library.\n"
                               "USER_FLAGS += -fPIC -fno-semantic-interposition\nINSTRUMENTATION += -fPIC\n");
 }

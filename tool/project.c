@@ -74,7 +74,7 @@ static bool target_needs(const Options *options, const char *source) {
                             target == TARGET_OPENMP ? "reproducible_device.c" : "reproducible_openmp.c");
     if (g_str_has_prefix(source, "verify"))
         return !g_str_equal(source, target == TARGET_OPENMP ? "verify_device.c" : "verify_cpu.c");
-    const char *const for_openmp[] = {"cpu.c", "cpu_threads.c", "failure.c", NULL};
+    const char *const for_openmp[] = {"cpu.c", "cpu_threads.c", "failure.c", "host_keeping.c", NULL};
     if (target == TARGET_OPENMP)
         return g_strv_contains(for_openmp, source) || g_str_has_prefix(source, "profile");
     if (g_str_has_prefix(source, "device_cuda"))
@@ -83,7 +83,7 @@ static bool target_needs(const Options *options, const char *source) {
         return target == TARGET_OPENACC;
     if (g_str_equal(source, "device_emulate.c") || g_str_has_prefix(source, "emulate_"))
         return target == TARGET_EMULATE;
-    return !g_str_equal(source, "cpu_threads.c");
+    return !g_str_equal(source, "cpu_threads.c") && !g_str_equal(source, "host_keeping.c");
 }
 
 static GString *runtime_text(const Request *request, const EmbeddedFile *file) {

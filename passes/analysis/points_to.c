@@ -12,7 +12,7 @@
 static Rules rules;
 static GPtrArray *all_objects, *escaped;
 
-static bool has_main(const Program *program) {
+bool has_main(const Program *program) {
     FOR_EACH(Function, function, program->functions)
         if (function->body && g_str_equal(function->name, "main"))
             return true;

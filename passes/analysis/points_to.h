@@ -15,7 +15,7 @@ typedef enum {
 } ObjectKind;
 
 struct Object {
-    int id; // from 1; the runtime knows the object's allocations by it
+    int id; // from 1
     ObjectKind kind;
     Variable *variable;
     Function *function; // the function itself, or that in which `node` stands
@@ -43,6 +43,8 @@ bool may_share_memory(const GPtrArray *a, const GPtrArray *b);
 // Whether any pointer in the program may reach the variable.
 bool is_pointed_to(const Variable *variable);
 
+// Otherwise it is a library.
+bool has_main(const Program *program);
 // Whether untranslated code may call the function; `main` aside.
 bool is_entry_point(const Function *function);
 // Whether any expression names the function.

@@ -3,6 +3,7 @@
 #include "analysis/points_to.h"
 #include "host/accesses.h"
 #include "host/edit.h"
+#include "host/identity.h"
 #include "host/pragmas.h"
 #include "host/shapes.h"
 #include "kernels/views.h"
@@ -12,7 +13,7 @@
 #include <inttypes.h>
 
 const char *region_function_name(const Region *region) {
-    return arena_format("hybridc_run_%s", region->nest->name);
+    return external_name("run", region->nest->name);
 }
 
 static Unit *unit_of(const Outer *outer) {
@@ -23,13 +24,12 @@ static const char *name_of_outer(const Outer *outer) {
     return outer->function ? outer->function->name : outer->origin->name;
 }
 
-const char *address_function_name(const Program *program, const Outer *outer) {
-    guint number = 0;
-    g_ptr_array_find(program->units, unit_of(outer), &number);
-    return arena_format("hybridc_address%u_%s", number, name_of_outer(outer));
+const char *address_function_name(const Outer *outer) {
+    const Object *object = outer->function ? outer->function->object : outer->origin->object;
+    return arena_format("hybridc_address_%s_%ld", name_of_outer(outer), object_number(object));
 }
 
-void export_addresses(const Program *program, Region *region) {
+void export_addresses(Region *region) {
     FOR_EACH(Outer, outer, region->outers) {
         if (outer->text || outer->part || outer->table)
             continue;
@@ -41,7 +41,7 @@ void export_addresses(const Program *program, Region *region) {
                 outer->origin->name);
             continue;
         }
-        const char *name = address_function_name(program, outer);
+        const char *name = address_function_name(outer);
         bool is_redirected = outer->function && region->options->is_reproducible;
         edit_append(unit_of(outer),
                     arena_format("void *%s(void);\nvoid *%s(void) { return (void *)(__SIZE_TYPE__)&%s; }",
@@ -77,14 +77,13 @@ static const char *size_guard(const Outer *outer) {
                         type->size);
 }
 
-static GPtrArray *used_objects(const Program *program, const Binding *binding) {
+static GPtrArray *used_objects(const Binding *binding) {
     GPtrArray *objects = g_ptr_array_new();
     FOR_EACH(View, view, binding->views)
         g_ptr_array_extend(objects, objects_of_pointer(make_variable(view->root)), NULL, NULL);
     FOR_EACH(Reach, reach, binding->reaches)
-        FOR_EACH(Object, object, program->objects)
-            if (object->id == reach->object)
-                g_ptr_array_add(objects, object);
+        if (reach->object)
+            g_ptr_array_add(objects, reach->object);
     return objects;
 }
 
@@ -105,7 +104,7 @@ void call_region(const Program *program, Region *region) {
     const char *name = region_function_name(region);
     edit_prepend(unit, "#include \"hybridc_access.h\"");
     edit_prepend(unit, arena_format("void %s(%s);", name, parameters->len > 0 ? parameters->str : "void"));
-    g_autoptr(GPtrArray) objects = used_objects(program, region->binding);
+    g_autoptr(GPtrArray) objects = used_objects(region->binding);
     g_string_append(guards, state_file_shapes(program, unit, objects));
     retire_loop_pragmas(unit, region->nest->loop);
     edit_wrap(unit, region->nest->loop->span,

@@ -8,6 +8,6 @@ void call_region(const Program *program, Region *region);
 
 const char *region_function_name(const Region *region);
 // The function that gives the address of an outer which has no name where the nest stands.
-const char *address_function_name(const Program *program, const Outer *outer);
+const char *address_function_name(const Outer *outer);
 // Defines those functions, in the units that know the names.
-void export_addresses(const Program *program, Region *region);
+void export_addresses(Region *region);

@@ -6,6 +6,7 @@
 #include "analysis/library_effects.h"
 #include "host/coherence_checks.h"
 #include "host/edit.h"
+#include "host/identity.h"
 #include "host/tokens.h"
 #include "ir/build.h"
 
@@ -276,8 +277,9 @@ static void hand_over_on_return(const Walk *walk, Function *function) {
     g_autoptr(GPtrArray) objects = registered_among(reachable_objects(held));
     g_autoptr(GString) numbers = g_string_new(NULL);
     FOR_EACH(Object, object, objects)
-        g_string_append_printf(numbers, "%s%d", object_index ? ", " : "", object->id);
-    if (objects->len)
+        if (object->kind != OBJECT_FOREIGN)
+            g_string_append_printf(numbers, "%s%ld", numbers->len ? ", " : "", object_number(object));
+    if (numbers->len)
         declare_first(body_of(function), arena_format("HYBRIDC_ON_RETURN(%s);", numbers->str));
 }
 

@@ -2,11 +2,15 @@
 #include "host/coherence_checks.h"
 
 #include "host/edit.h"
+#include "host/identity.h"
 #include "host/tokens.h"
 #include "ir/build.h"
 
-// The runtime copies what is not registered to the device and back in each region.
+// The runtime copies what is not registered to the device and back in each region. A library's caller
+// may register its own arrays, with hybridc_keep.
 bool is_registered(const Object *object) {
+    if (object->kind == OBJECT_FOREIGN)
+        return library_number() != 0;
     if (object->kind == OBJECT_VARIABLE)
         return object->is_mirrored && object->variable->name && !object->variable->is_register &&
                !object->variable->is_extent;
@@ -36,7 +40,7 @@ bool any_registered(const GPtrArray *objects) {
 
 static bool is_read_only(const Object *object) {
     if (object->kind != OBJECT_VARIABLE)
-        return object->node->kind == NODE_STRING;
+        return object->node && object->node->kind == NODE_STRING;
     Type *type = object->variable->type;
     return object->variable->storage >= STORAGE_STATIC_LOCAL &&
            (type->is_const || innermost_element(type)->is_const);
@@ -53,7 +57,7 @@ bool needs_check(const GPtrArray *objects) {
 void acquire_objects(GPtrArray *calls, const GPtrArray *objects, bool will_write) {
     g_autoptr(GPtrArray) registered = registered_among(objects);
     FOR_EACH(Object, object, registered) {
-        const char *call = arena_format("hybridc_acquire_object(%d, %d)", object->id, will_write);
+        const char *call = arena_format("hybridc_acquire_object(%ld, %d)", object_number(object), will_write);
         if (!is_read_only(object))
             add_unique(calls, (char *)g_intern_string(call));
     }

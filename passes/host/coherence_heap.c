@@ -3,6 +3,7 @@
 #include "host/call_text.h"
 #include "host/coherence_checks.h"
 #include "host/edit.h"
+#include "host/identity.h"
 #include "ir/node.h"
 
 typedef struct {
@@ -59,7 +60,7 @@ bool redirect_heap_call(const Place *place) {
     edit_replace(place->unit, call->children[0]->span, arena_format("hybridc_%s", namesake->name));
     int opening = opening_parenthesis(place->unit, call);
     if (heap)
-        edit_wrap(place->unit, (Span){opening, opening}, "", arena_format("%d, ", heap->id));
+        edit_wrap(place->unit, (Span){opening, opening}, "", arena_format("%ld, ", object_number(heap)));
     return true;
 }
 
@@ -76,10 +77,10 @@ void redirect_heap_mention(Program *program, Unit *unit, const Node *mention) {
         !g_str_equal(namesake->name, "posix_memalign"))
         return;
     // Weak, so that pointers to it from all files are equal.
-    const char *name = arena_format("hybridc_any_%s", namesake->name);
+    const char *name = external_name("any", namesake->name);
     const char *head = arena_format("%s%s(%s)", namesake->result, name, namesake->parameters);
     include_access_header(unit);
-    edit_prepend(unit, arena_format("__attribute__((weak)) %s;\n%s { return hybridc_%s(%d, %s); }", head,
-                                    head, namesake->name, heap->id, namesake->arguments));
+    edit_prepend(unit, arena_format("__attribute__((weak)) %s;\n%s { return hybridc_%s(%ld, %s); }", head,
+                                    head, namesake->name, object_number(heap), namesake->arguments));
     edit_replace(unit, mention->span, name);
 }

@@ -5,6 +5,7 @@
 #include "host/call_text.h"
 #include "host/coherence_checks.h"
 #include "host/edit.h"
+#include "host/identity.h"
 #include "ir/build.h"
 #include "support/diagnostics.h"
 
@@ -169,7 +170,7 @@ static void register_allocation(Call *call, const Function *function) {
     const char *address = slot < 0 ? HELD_RESULT : arena_format("*(void **)%s", argument_text(call, slot));
     const char *size =
         has_size(call, function) ? size_text(call, effects->size) : "__builtin_strlen(" HELD_RESULT ") + 1";
-    const char *arguments = arena_format("%s, %s, %d, 0", address, size, heap->id);
+    const char *arguments = arena_format("%s, %s, %ld, 0", address, size, object_number(heap));
     if (effects->flags & EFFECT_ON_STACK)
         add(call->after, arena_format("hybridc_enter(&hybridc_scope_%d, %s)",
                                       enclosing_scope(body_around(call->place)), arguments));

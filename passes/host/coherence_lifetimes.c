@@ -3,6 +3,7 @@
 // jumped over, stays unknown to the runtime, which is slower and still right.
 #include "host/coherence_checks.h"
 #include "host/edit.h"
+#include "host/identity.h"
 #include "host/shapes.h"
 #include "host/splice.h"
 #include "host/tokens.h"
@@ -55,14 +56,14 @@ int enclosing_scope(const Place *place) {
 void register_parameters(const Place *body) {
     FOR_EACH(Variable, parameter, body->function->parameters)
         if (is_registered(parameter->object))
-            declare_first(body, arena_format("HYBRIDC_ENTER(%d, %s, %d);", enclosing_scope(body),
-                                             parameter->name, parameter->object->id));
+            declare_first(body, arena_format("HYBRIDC_ENTER(%d, %s, %ld);", enclosing_scope(body),
+                                             parameter->name, object_number(parameter->object)));
 }
 
 static void add_registration(GPtrArray *calls, const char *address, const char *size, const Object *object) {
     const char *name = object->variable ? string_literal(object->variable->name) : "0";
-    g_ptr_array_add(
-        calls, (char *)arena_format("hybridc_register(%s, %s, %d, %s);", address, size, object->id, name));
+    g_ptr_array_add(calls, (char *)arena_format("hybridc_register(%s, %s, %ld, %s);", address, size,
+                                                object_number(object), name));
 }
 
 // A literal in a static initializer has no name, but the part that `path` names still points to it.
@@ -211,8 +212,8 @@ static void follow_declaration(const Place *place, const char *text) {
 
 static void register_automatic(const Place *place) {
     const Node *node = place->node;
-    const char *arguments = arena_format("(%d, %s, %d)", enclosing_scope(place), node->variable->name,
-                                         node->variable->object->id);
+    const char *arguments = arena_format("(%d, %s, %ld)", enclosing_scope(place), node->variable->name,
+                                         object_number(node->variable->object));
     bool is_urgent = starts_loop(place) || is_used_in_own_declaration(place);
     if (is_urgent && takes_another_declarator(place->unit, node)) {
         int end = end_of_declarator(place->unit, node);
@@ -237,8 +238,8 @@ void register_variable(const Place *place) {
     if (!variable->is_thread_local)
         register_static(calls, variable);
     if (calls->len)
-        follow_declaration(
-            place, arena_format("HYBRIDC_ONCE(%d, %s)", variable->object->id, each_followed_by(calls, "")));
+        follow_declaration(place, arena_format("HYBRIDC_ONCE(%ld, %s)", object_number(variable->object),
+                                               each_followed_by(calls, "")));
 }
 
 static bool is_given_to_library(const Place *place) {
@@ -254,10 +255,13 @@ void register_literal(const Place *place) {
         if (!is_registered(object) || !literal->span.first)
             continue;
         if (literal->kind == NODE_LITERAL)
-            edit_wrap(place->unit, literal->span,
-                      arena_format("HYBRIDC_LITERAL(%d, %d, ", enclosing_scope(place), object->id), ")");
+            edit_wrap(
+                place->unit, literal->span,
+                arena_format("HYBRIDC_LITERAL(%d, %ld, ", enclosing_scope(place), object_number(object)),
+                ")");
         else if (!is_given_to_library(place))
-            edit_wrap(place->unit, literal->span, arena_format("HYBRIDC_STRING(%d, ", object->id), ")");
+            edit_wrap(place->unit, literal->span, arena_format("HYBRIDC_STRING(%ld, ", object_number(object)),
+                      ")");
     }
 }
 

@@ -3,8 +3,8 @@
 
 #include "support/arena.h"
 
-// runtime/registry.h says the same.
-static const long OBJECTS_OF_LIBRARY = 10000000, KEPT_OBJECT = 1;
+// runtime/libraries.c says the same.
+static const long OBJECTS_OF_LIBRARY = 10000000, CALLERS_OBJECT = 1;
 static const long LIBRARIES = 1000000000;
 
 static long library;
@@ -16,13 +16,6 @@ static guint64 hash_of(const char *text) {
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, text, -1);
     digest[HASH_DIGITS] = '\0';
     return g_ascii_strtoull(digest, NULL, HEXADECIMAL);
-}
-
-bool is_library(const Program *program) {
-    FOR_EACH(Function, function, program->functions)
-        if (function->body && g_str_equal(function->name, "main"))
-            return false;
-    return true;
 }
 
 // No two libraries of a program define the same function. The least hash rarely changes as functions come and
@@ -39,7 +32,7 @@ static long number_of_library(const Program *program) {
 }
 
 void identify_program(const Program *program) {
-    library = is_library(program) ? number_of_library(program) : 0;
+    library = has_main(program) ? 0 : number_of_library(program);
     numbers = g_hash_table_new(NULL, NULL);
     taken = g_hash_table_new(NULL, NULL);
 }
@@ -65,10 +58,10 @@ static const char *description_of(const Object *object) {
 
 long object_number(const Object *object) {
     if (library && object->kind == OBJECT_FOREIGN)
-        return KEPT_OBJECT;
+        return library * OBJECTS_OF_LIBRARY + CALLERS_OBJECT;
     gsize number = GPOINTER_TO_SIZE(g_hash_table_lookup(numbers, object));
     if (!number) {
-        const gsize first = KEPT_OBJECT + 1, count = (gsize)OBJECTS_OF_LIBRARY - first;
+        const gsize first = CALLERS_OBJECT + 1, count = (gsize)OBJECTS_OF_LIBRARY - first;
         number = hash_of(description_of(object)) % count;
         while (!g_hash_table_add(taken, GSIZE_TO_POINTER(first + number)))
             number = (number + 1) % count;

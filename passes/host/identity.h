@@ -4,13 +4,10 @@
 
 #include "analysis/points_to.h"
 
-// Whether `main` is elsewhere.
-bool is_library(const Program *program);
-
 // Call it before any of the following.
 void identify_program(const Program *program);
 
-// 0, unless it is a library.
+// 0 for a program with its own `main`.
 long library_number(void);
 
 // Makes the name of a generated function with external linkage.

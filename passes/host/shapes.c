@@ -4,6 +4,7 @@
 
 #include "host/coherence_checks.h"
 #include "host/edit.h"
+#include "host/identity.h"
 #include "ir/build.h"
 
 #include <inttypes.h>
@@ -66,7 +67,7 @@ static const char *shape_declaration(const Shape *shape) {
         acquire_loads(calls, size->value);
         g_string_append_printf(sizes, ", (long)(%s%s)", each_followed_by(calls, ", "), size->text);
     }
-    return arena_format("HYBRIDC_SHAPE(%s, %d, %s, %d%s); ", shape->name, shape->owner->id,
+    return arena_format("HYBRIDC_SHAPE(%s, %ld, %s, %d%s); ", shape->name, object_number(shape->owner),
                         element_size(shape), shape->tables, sizes->str);
 }
 

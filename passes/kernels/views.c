@@ -5,9 +5,6 @@
 #include "analysis/points_to.h"
 #include "host/accesses.h"
 
-// The object of the tables that the generated file holds.
-enum { TABLE_OBJECT = 0 };
-
 bool is_plain(const Access *access) {
     return access->is_certain && access->address.is_exact;
 }
@@ -60,7 +57,7 @@ static void add_to_view(Region *region, Access *access) {
         view->widest = MAX(view->widest, addressable_part(access->lvalue)->type->size);
 }
 
-static Reach *add_to_reach(Binding *binding, int object, const Access *access) {
+static Reach *add_to_reach(Binding *binding, Object *object, const Access *access) {
     Reach *reach = NULL;
     FOR_EACH(Reach, known, binding->reaches)
         reach = known->object == object ? known : reach;
@@ -96,10 +93,10 @@ static void add_to_reaches(Region *region, Access *access) {
     mark_as_mirrored(objects);
     FOR_EACH(Object, object, objects)
         if (object->is_mirrored)
-            add_to_rootless_view(region, add_to_reach(region->binding, object->id, access), object, access);
+            add_to_rootless_view(region, add_to_reach(region->binding, object, access), object, access);
     FOR_EACH(Outer, outer, region->outers)
         if (outer->table && access->is_read && !access->is_write)
-            add_to_reach(region->binding, TABLE_OBJECT, access);
+            add_to_reach(region->binding, NULL, access);
 }
 
 static void find_reach(const Facts *facts, View *view) {

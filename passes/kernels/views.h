@@ -26,7 +26,7 @@ typedef struct {
 
 // Memory that is reached through pointers which the kernels load.
 typedef struct {
-    int object;
+    Object *object; // NULL for the tables that the generated file holds
     bool is_read, is_written;
     int64_t widest;
     View *view; // has no root, and serves only to choose a column

@@ -2,6 +2,7 @@
 #include "merge/merge.h"
 
 #include "host/edit.h"
+#include "host/identity.h"
 
 static const char *unique_name(GPtrArray *regions, const char *stem) {
     const char *name = stem;
@@ -95,7 +96,7 @@ GPtrArray *merge_regions(const Program *program, GPtrArray *regions) {
 
 const char *run_function_name(const Run *run) {
     const Cluster *first = run->clusters->len > 0 ? run->clusters->pdata[0] : NULL;
-    return first ? arena_format("hybridc_finish_%s", first->region->nest->name) : "hybridc_replay_all";
+    return first ? external_name("finish", first->region->nest->name) : "hybridc_replay_all";
 }
 
 Span run_span(const Run *run) {

@@ -22,7 +22,7 @@ static void print_sites(Printer *printer, const Region *region) {
     print_line(printer, "%s", "");
 }
 
-static void print_region(Printer *printer, const Program *program, Region *region) {
+static void print_region(Printer *printer, Region *region) {
     print_line(printer, "%s", "");
     if (region->is_merged)
         print_line(printer, "// Several regions as one, in %s.", region->nest->function->name);
@@ -32,7 +32,7 @@ static void print_region(Printer *printer, const Program *program, Region *regio
     print_line(printer, "%s", "");
     FOR_EACH(Outer, outer, region->outers)
         if (!outer->text && !outer->part && !outer->table)
-            print_line(printer, "HYBRIDC_EXTERN void *%s(void);", address_function_name(program, outer));
+            print_line(printer, "HYBRIDC_EXTERN void *%s(void);", address_function_name(outer));
     print_sites(printer, region);
     g_autoptr(GPtrArray) clones = g_ptr_array_new();
     g_autoptr(GPtrArray) kernels = all_kernels(region);
@@ -43,7 +43,7 @@ static void print_region(Printer *printer, const Program *program, Region *regio
     print_kernels(printer, region);
     if (region->is_deferrable)
         print_replay_prototype(printer, region);
-    print_host_function(printer, program, region);
+    print_host_function(printer, region);
     if (region->is_deferrable)
         print_replay(printer, region);
 }
@@ -60,7 +60,7 @@ static const char *with_own_lines(const char *text) {
     return arena_format("%s", joined);
 }
 
-const char *kernel_file_text(const Program *program, GPtrArray *regions, GPtrArray *runs) {
+const char *kernel_file_text(GPtrArray *regions, GPtrArray *runs) {
     static const char *const target_macros[] = {[TARGET_OPENACC] = "HYBRIDC_OPENACC",
                                                 [TARGET_CUDA] = "HYBRIDC_CUDA",
                                                 [TARGET_EMULATE] = "HYBRIDC_EMULATE"};
@@ -68,7 +68,7 @@ const char *kernel_file_text(const Program *program, GPtrArray *regions, GPtrArr
     printer->marks_lines = true;
     printer->print_launch = print_launch;
     FOR_EACH(Region, region, regions)
-        print_region(printer, program, region);
+        print_region(printer, region);
     FOR_EACH(Run, run, runs)
         if (run->clusters->len > 0 &&
             g_ptr_array_find(regions, ((Cluster *)run->clusters->pdata[0])->region, NULL))

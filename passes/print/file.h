@@ -5,7 +5,7 @@
 #include "print/printer.h"
 
 // file.c. `regions` lists each Region of the unit, and `runs` each Run of the program.
-const char *kernel_file_text(const Program *program, GPtrArray *regions, GPtrArray *runs);
+const char *kernel_file_text(GPtrArray *regions, GPtrArray *runs);
 
 // deferral.c
 void print_replay_prototype(Printer *printer, const Region *region);
@@ -20,7 +20,7 @@ void print_kernels(Printer *printer, const Region *region);
 void print_launch(Printer *printer, Node *launch);
 
 // host_function.c
-void print_host_function(Printer *printer, const Program *program, Region *region);
+void print_host_function(Printer *printer, Region *region);
 // As the initializer of a HybridcSite.
 const char *site_text(Location location, const char *text);
 // Whether any form of any kernel mentions the variable.

@@ -1,5 +1,6 @@
 // The function that the host calls in place of a nest: it binds the arrays, and launches the kernels.
 #include "host/call_site.h"
+#include "host/identity.h"
 #include "print/file.h"
 
 #include <inttypes.h>
@@ -75,13 +76,13 @@ static void print_tables(Printer *printer, const Region *region) {
     print_line(printer, "}");
 }
 
-static void print_pointers(Printer *printer, const Program *program, const Region *region) {
+static void print_pointers(Printer *printer, const Region *region) {
     FOR_EACH(Outer, outer, region->outers) {
         if (outer->part || outer->variable->type->kind != TYPE_POINTER)
             continue;
         const char *value = outer->table  ? arena_format("&%s", name_of(printer, outer, NULL))
                             : outer->text ? name_of(printer, outer, NULL)
-                                          : arena_format("%s()", address_function_name(program, outer));
+                                          : arena_format("%s()", address_function_name(outer));
         print_initialized(printer, outer->variable, outer->variable->name, value);
     }
 }
@@ -112,7 +113,8 @@ static void print_reaches(Printer *printer, GPtrArray *reaches) {
     g_autoptr(GPtrArray) items = g_ptr_array_new();
     FOR_EACH(Reach, reach, reaches) {
         const View *view = reach->view && reach->view->column ? reach->view : NULL;
-        g_ptr_array_add(items, (gpointer)arena_format("{%d, %s, %" PRId64 ", %" PRId64 ", %s}", reach->object,
+        g_ptr_array_add(items, (gpointer)arena_format("{%ld, %s, %" PRId64 ", %" PRId64 ", %s}",
+                                                      reach->object ? object_number(reach->object) : 0,
                                                       access_text(reach->is_read, reach->is_written),
                                                       reach->widest, view ? view->element->size : 0,
                                                       view ? expression_text(printer, view->column) : "0"));
@@ -167,7 +169,7 @@ static void print_epilogue(Printer *printer, const Region *region) {
     print_statements(printer, region->epilogue);
 }
 
-void print_host_function(Printer *printer, const Program *program, Region *region) {
+void print_host_function(Printer *printer, Region *region) {
     guint scope = open_scope(printer);
     for (size_t n = 0; n < G_N_ELEMENTS(own_names); n++)
         declare_name(printer, &own_names[n], own_names[n]);
@@ -180,8 +182,10 @@ void print_host_function(Printer *printer, const Program *program, Region *regio
     print_line(printer, "static HybridcRegion region = {%s, NULL};",
                site_text(region->nest->directive->location, region->nest->name));
     print_tables(printer, region);
-    print_pointers(printer, program, region);
+    print_pointers(printer, region);
     print_line(printer, "hybridc_begin(&region);");
+    if (library_number())
+        print_line(printer, "hybridc_act_for_library(%ld);", library_number());
     print_statements(printer, region->prologue);
     if (region->is_deferrable)
         print_deferral(printer, region);

@@ -183,7 +183,7 @@ void print_launch(Printer *printer, Node *launch) {
     print_line(printer, "static HybridcKernel kernel = {%s, NULL};", quoted(kernel->name));
     const Kernel *shared = kernel->fast->shared;
     if (shared) {
-        print_line(printer, "const long shared_bytes = hybridc_reserve_shared((const void *)%s, %s, %d);",
+        print_line(printer, "const long shared_bytes = hybridc_shared_bytes((const void *)%s, %s, %d);",
                    name_of(printer, shared->work, NULL), expression_text(printer, shared->slot_bytes),
                    shared->block_width * shared->block_height);
         print_line(printer, "if (is_fast && shared_bytes > 0) {");

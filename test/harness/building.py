@@ -14,7 +14,7 @@ MAKE = ["make", "--no-print-directory", f"WARNINGS={STRICT}", f"CFLAGS={STRICT} 
 def runtime_digest(folder: Path) -> str:
     commands = must([*MAKE, "--dry-run", "--always-make", "runtime-objects"], folder)
     digest = hashlib.sha256(commands.encode())
-    for file in sorted((folder / "runtime").iterdir()):
+    for file in sorted((folder / "runtime").rglob("*.*")):
         digest.update(file.read_bytes())
     return digest.hexdigest()[:16]
 

@@ -7,6 +7,7 @@ set(data_folder ${CMAKE_INSTALL_DATADIR}/hybridc)
 install(TARGETS hybridc)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime DESTINATION ${data_folder}
         PATTERN CMakeLists.txt EXCLUDE PATTERN .clang-tidy EXCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/include/ TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME hybridc)
