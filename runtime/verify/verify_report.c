@@ -12,11 +12,21 @@ static void print_place(const char *file, int line, int column, const char *kind
     fprintf(stderr, "%s:%d:%d: %s: ", file, line, column, kind);
 }
 
-static void print_value(const HybridcPart *part, const void *bytes) {
-    int digits = part->size == sizeof(float) ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
+static long double read_back(const HybridcPart *part, const char *text) {
     if (part->kind != HYBRIDC_FLOATING || part->size > sizeof(double))
-        digits = LDBL_DECIMAL_DIG;
-    fprintf(stderr, "%.*Lg", digits, hybridc_value_of(part, bytes));
+        return strtold(text, NULL);
+    return part->size == sizeof(float) ? strtof(text, NULL) : strtod(text, NULL);
+}
+
+// With the fewest digits that tell it from its neighbours.
+static void print_value(const HybridcPart *part, const void *bytes) {
+    long double value = hybridc_value_of(part, bytes);
+    char text[64];
+    int digits = part->kind == HYBRIDC_FLOATING ? FLT_DIG : LDBL_DECIMAL_DIG;
+    do
+        snprintf(text, sizeof text, "%.*Lg", digits, value);
+    while (read_back(part, text) != value && digits++ < LDBL_DECIMAL_DIG);
+    fputs(text, stderr);
 }
 
 static long floor_divide(long dividend, long divisor) {
