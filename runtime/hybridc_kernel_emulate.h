@@ -3,6 +3,9 @@
 #ifndef HYBRIDC_KERNEL_EMULATE_H
 #define HYBRIDC_KERNEL_EMULATE_H
 
+// A store to an array that nothing reads stays, for the sake of the checks in it.
+#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
+
 #define HYBRIDC_DEVICE static
 #define HYBRIDC_INLINE static inline
 

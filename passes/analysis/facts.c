@@ -300,3 +300,21 @@ bool depends_on(const Facts *facts, const Node *expression, const Variable *vari
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     return depends_through(facts, expression, variable, seen);
 }
+
+static bool pointer_depends_on(const Facts *facts, const Node *pointer, const Variable *variable) {
+    if (pointer->kind == NODE_DECAY || pointer->kind == NODE_ADDRESS)
+        return address_depends_on(facts, pointer->children[0], variable);
+    if (pointer->type->kind != TYPE_POINTER || (pointer->kind != NODE_CAST && pointer->kind != NODE_BINARY))
+        return depends_on(facts, pointer, variable);
+    return pointer_depends_on(facts, pointer->children[0], variable) ||
+           (pointer->count > 1 && depends_on(facts, pointer->children[1], variable));
+}
+
+bool address_depends_on(const Facts *facts, const Node *lvalue, const Variable *variable) {
+    if (lvalue->kind == NODE_MEMBER)
+        return address_depends_on(facts, lvalue->children[0], variable);
+    for (int n = 0; n < lvalue->count; n++)
+        if (pointer_depends_on(facts, lvalue->children[n], variable))
+            return true;
+    return false;
+}

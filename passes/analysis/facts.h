@@ -55,3 +55,5 @@ Node *for_host(const Facts *facts, const Node *expression);
 bool may_be_stored(const Facts *facts, const Node *lvalue);
 // Whether the value may be computed from the variable, through any number of assignments.
 bool depends_on(const Facts *facts, const Node *expression, const Variable *variable);
+// The same for where an lvalue lies, whatever it holds.
+bool address_depends_on(const Facts *facts, const Node *lvalue, const Variable *variable);

@@ -102,6 +102,11 @@ static bool is_idle_loop(const Tidier *tidier, Node *loop) {
            is_empty(loop->children[FOR_BODY]);
 }
 
+static Node *discarded(Node *value) {
+    return make_evaluate(value->kind == NODE_CALL || stored_lvalue(value) ? value
+                                                                          : make_cast(&type_void, value));
+}
+
 static Node *tidied(Tidier *tidier, Node *node) {
     switch (node->kind) {
     case NODE_BLOCK:
@@ -113,7 +118,7 @@ static Node *tidied(Tidier *tidier, Node *node) {
     case NODE_DECLARE:
         if (!is_unread(tidier, node->variable))
             return node;
-        return has_effects(node->children[0]) ? located(make_evaluate(node->children[0]), node->location)
+        return has_effects(node->children[0]) ? located(discarded(node->children[0]), node->location)
                                               : make_block();
     case NODE_EVALUATE:
         return is_unread(tidier, stored_variable(node->children[0])) || !has_effects(node->children[0])

@@ -169,8 +169,7 @@ bool is_scratch(const Region *region, const Usage *usage) {
     FOR_EACH(Access, access, usage->accesses) {
         if (!access->is_write || !may_repeat(usage->facts, usage->loop, access))
             continue;
-        if (access->lvalue->kind == NODE_VARIABLE ||
-            !depends_on(usage->facts, access->lvalue, counter->node->variable))
+        if (!address_depends_on(usage->facts, access->lvalue, counter->node->variable))
             return true;
         may_collide |= type && type->size <= LARGEST_COLUMN && !is_in_listed_row(usage, access, type);
     }
