@@ -4,16 +4,18 @@
 
 #include "analysis/call_graph.h"
 #include "analysis/points_to.h"
+#include "back_end.h"
 #include "host/call_site.h"
 #include "host/coherence.h"
 #include "host/identity.h"
 #include "host/openmp.h"
 #include "host/pragmas.h"
+#include "inspect.h"
 #include "ir/check.h"
 #include "ir/dump.h"
 #include "kernels/sharing.h"
+#include "merge/merge.h"
 #include "optimise/optimise.h"
-#include "print/file.h"
 #include "reproducible/reproducible.h"
 #include "support/diagnostics.h"
 #include "verify/verify.h"
@@ -34,33 +36,6 @@ const char *const *pass_names(void) {
         g_strv_builder_add(names, pass->name);
     g_strv_builder_add_many(names, "storage", "lower", "map", NULL);
     return (const char *const *)g_strv_builder_end(names);
-}
-
-static bool dumps(const Options *options, const char *pass) {
-    return g_strcmp0(options->dump_after, pass) == 0;
-}
-
-static void inspect(const Options *options, const char *pass, const char *title, Node *tree) {
-    if (options->check_ir)
-        check_tree(tree, pass);
-    if (dumps(options, pass))
-        dump_tree(title, tree);
-}
-
-static void inspect_region(const Region *region, const char *pass) {
-    if (!region->options->check_ir && !dumps(region->options, pass))
-        return;
-    Node *whole = make_block();
-    append_all(whole, region->prologue);
-    append_all(whole, region->setup);
-    append_all(whole, region->body);
-    append_all(whole, region->epilogue);
-    inspect(region->options, pass, arena_format("region %s", region->nest->name), whole);
-    g_autoptr(GPtrArray) kernels = all_kernels(region);
-    FOR_EACH(Kernel, kernel, kernels)
-        if (kernel->work || kernel->is_fast)
-            inspect(region->options, pass, arena_format("%s form of %s", form_name(kernel), kernel->name),
-                    kernel->work ? kernel->work : kernel->launch);
 }
 
 // Runs a pass on each region, and drops those in which it finds an error. A check has no name.
@@ -162,35 +137,6 @@ static void split_into_kernels(Region *region) {
     split(region);
 }
 
-static void place_storage(Region *region) {
-    g_autoptr(GPtrArray) kernels = all_kernels(region);
-    FOR_EACH(Kernel, kernel, kernels) {
-        choose_axes(region, kernel);
-        place_local_arrays(region, kernel);
-    }
-    prune_inputs(region);
-}
-
-// Rewrites the fast forms, each pass unless it is switched off.
-static void optimise(Region *region) {
-    add_fast_forms(region);
-    for (const Optimisation *pass = optimisations; pass->name; pass++) {
-        apply_optimisation(pass, region);
-        inspect_region(region, pass->name);
-    }
-    g_autoptr(GPtrArray) kernels = all_kernels(region);
-    FOR_EACH(Kernel, kernel, kernels)
-        survey_clear(&kernel->survey);
-}
-
-static void map_and_specialise(Region *region) {
-    map_to_threads(region);
-    g_autoptr(GPtrArray) kernels = all_kernels(region);
-    FOR_EACH(Kernel, kernel, kernels)
-        apply_known_values(kernel);
-    keep_products_apart(region);
-}
-
 static void merge(Pipeline *pipeline) {
     if (error_count() > 0 || pipeline->options->keep_regions || !is_enabled(pipeline->options, "merge"))
         return;
@@ -208,17 +154,28 @@ static void make_kernels(Pipeline *pipeline) {
     merge(pipeline);
     run(pipeline, NULL, count_traffic);
     choose_layouts(pipeline->regions);
-    run(pipeline, NULL, optimise);
-    run(pipeline, "storage", place_storage);
-    run(pipeline, "lower", lower_accesses);
-    run(pipeline, "map", map_and_specialise);
-    if (error_count() == 0)
-        check_option_names(pipeline->options, pipeline->regions);
+}
+
+static void write_kernel_files(const Pipeline *pipeline, GPtrArray *files) {
+    FOR_EACH(Unit, unit, pipeline->program->units) {
+        g_autoptr(GPtrArray) own = g_ptr_array_new();
+        FOR_EACH(Region, region, pipeline->regions)
+            if (region->nest->function->unit == unit)
+                g_ptr_array_add(own, region);
+        if (own->len == 0)
+            continue;
+        KernelFile *file = ARENA_NEW(KernelFile);
+        *file = (KernelFile){unit, kernel_file_text(own, pipeline->runs)};
+        g_ptr_array_add(files, file);
+    }
 }
 
 static void translate_for_device(Pipeline *pipeline, GPtrArray *files) {
     identify_program(pipeline->program);
     make_kernels(pipeline);
+    write_kernel_files(pipeline, files);
+    if (error_count() == 0)
+        check_option_names(pipeline->options, pipeline->regions);
     place_transfers(pipeline->program, pipeline->options);
     FOR_EACH(Run, run, pipeline->runs)
         (pipeline->options->verifies ? verify_run : call_run)(run);
@@ -227,17 +184,6 @@ static void translate_for_device(Pipeline *pipeline, GPtrArray *files) {
             call_region(pipeline->program, region);
             export_addresses(region);
         }
-    FOR_EACH(Unit, unit, pipeline->program->units) {
-        g_autoptr(GPtrArray) own = g_ptr_array_new();
-        FOR_EACH(Region, region, pipeline->regions)
-            if (region->nest->function->unit == unit)
-                g_ptr_array_add(own, region);
-        if (own->len == 0 || error_count() > 0)
-            continue;
-        KernelFile *file = ARENA_NEW(KernelFile);
-        *file = (KernelFile){unit, kernel_file_text(own, pipeline->runs)};
-        g_ptr_array_add(files, file);
-    }
 }
 
 static void translate_for_cpu(Pipeline *pipeline) {

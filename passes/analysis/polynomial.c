@@ -19,10 +19,31 @@ static int compare_monomials(const void *left, const void *right) {
     return 0;
 }
 
-// Terms are gathered here, so that the arena, which is never freed, gets only results.
+// Terms are immutable, so their addresses stand for the operands.
+typedef struct {
+    const void *left, *right;
+    Operator op;
+    Polynomial result;
+} Memo;
+
+enum { KNOWN_VALUES = 1 << 13, KNOWN_RESULTS = 1 << 12, KNOWN_ATOMS = 1 << 10 };
+
+typedef struct {
+    Polynomial values[KNOWN_VALUES];
+    Memo results[KNOWN_RESULTS];
+    Atom *atoms[KNOWN_ATOMS];
+} Caches;
+
+static Caches caches;
+
+void forget_polynomials(void) {
+    caches = (Caches){0};
+}
+
+// Terms are gathered here, so that only results take memory.
 static Polynomial with_room(int count) {
-    static _Thread_local Monomial *room;
-    static _Thread_local int capacity;
+    static Monomial *room;
+    static int capacity;
     if (!room || count > capacity) {
         capacity = 2 * count;
         room = g_renew(Monomial, room, capacity);
@@ -32,20 +53,17 @@ static Polynomial with_room(int count) {
 
 // Equal polynomials share their terms, which keeps the memory of a large program small.
 static Polynomial kept(Polynomial value) {
-    enum { REMEMBERED = 1 << 16, MULTIPLIER = 1000003 };
-    static _Thread_local Polynomial *known;
+    enum { MULTIPLIER = 1000003 };
     static Monomial none;
     if (value.count == 0)
         return (Polynomial){0, &none};
-    if (!known)
-        known = g_new0(Polynomial, REMEMBERED);
     uint64_t hash = 0;
     for (int n = 0; n < value.count; n++) {
         hash = hash * MULTIPLIER + (uint64_t)value.terms[n].coefficient;
         for (int power = 0; power < value.terms[n].degree; power++)
             hash = hash * MULTIPLIER + (uintptr_t)value.terms[n].atoms[power] / sizeof(Atom *);
     }
-    Polynomial *slot = &known[(hash ^ hash >> 23) % REMEMBERED];
+    Polynomial *slot = &caches.values[(hash ^ hash >> 23) % KNOWN_VALUES];
     bool is_known = slot->count == value.count;
     for (int n = 0; is_known && n < value.count; n++) {
         const Monomial *a = &slot->terms[n], *b = &value.terms[n];
@@ -53,8 +71,8 @@ static Polynomial kept(Polynomial value) {
                    memcmp((const void *)a->atoms, (const void *)b->atoms, a->degree * sizeof(Atom *)) == 0;
     }
     if (!is_known)
-        *slot = (Polynomial){value.count, memcpy(arena_allocate(value.count * sizeof(Monomial)), value.terms,
-                                                 value.count * sizeof(Monomial))};
+        *slot = (Polynomial){value.count, memcpy(scratch_allocate(value.count * sizeof(Monomial)),
+                                                 value.terms, value.count * sizeof(Monomial))};
     return *slot;
 }
 
@@ -84,20 +102,10 @@ Polynomial polynomial_constant(int64_t value) {
     return polynomial_of_monomial((Monomial){.coefficient = value});
 }
 
-// Terms are immutable and never freed, so their addresses stand for the operands.
-typedef struct {
-    const void *left, *right;
-    Operator op;
-    Polynomial result;
-} Memo;
-
 static Memo *memo_of(Operator op, const void *left, const void *right) {
-    enum { REMEMBERED = 1 << 14, MULTIPLIER = 1000003 };
-    static _Thread_local Memo *memos;
-    if (!memos)
-        memos = g_new0(Memo, REMEMBERED);
+    enum { MULTIPLIER = 1000003 };
     uintptr_t hash = ((uintptr_t)left * MULTIPLIER + (uintptr_t)right) / sizeof left + op;
-    Memo *memo = &memos[(hash ^ hash >> 17) % REMEMBERED];
+    Memo *memo = &caches.results[(hash ^ hash >> 17) % KNOWN_RESULTS];
     if (memo->left != left || memo->right != right || memo->op != op)
         *memo = (Memo){left, right, op, {0}};
     return memo;
@@ -272,16 +280,15 @@ static bool is_clamp(const Facts *facts, const Node *expression) {
 
 // One survey after another finds the same atoms, and then the same polynomials, which are so stored once.
 static Atom *kept_atom(AtomKind kind, const Node *node, int id) {
-    enum { REMEMBERED = 1 << 12, MULTIPLIER = 31 };
-    static _Thread_local Atom *known[REMEMBERED];
+    enum { MULTIPLIER = 31 };
     const Node *leaf = node;
     while (leaf->count > 0 && leaf->children[leaf->count - 1])
         leaf = leaf->children[leaf->count - 1];
     Atom **slot =
-        &known[((uint64_t)leaf->integer / sizeof(Variable) * MULTIPLIER + (uint64_t)id) % REMEMBERED];
+        &caches.atoms[((uint64_t)leaf->integer / sizeof(Variable) * MULTIPLIER + (uint64_t)id) % KNOWN_ATOMS];
     if (!*slot || (*slot)->kind != kind || (*slot)->id != id || !nodes_equal((*slot)->node, node) ||
         !types_equal((*slot)->node->type, node->type)) {
-        *slot = ARENA_NEW(Atom);
+        *slot = scratch_allocate(sizeof(Atom));
         **slot = (Atom){.kind = kind, .node = node_copy(node), .id = id};
     }
     return *slot;

@@ -55,3 +55,6 @@ double polynomial_sample(Polynomial polynomial, AtomValue *value_of, void *conte
 
 // As an expression that is computed in `type`.
 Node *polynomial_node(Polynomial polynomial, Type *type);
+
+// Empties the caches, which must not outlive the scratch that their entries lie in.
+void forget_polynomials(void);

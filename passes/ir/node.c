@@ -7,11 +7,11 @@
 
 // Room for children is the next power of two, so the count alone tells when it is full.
 static Node **allocate_children(int count) {
-    return count ? (Node **)arena_allocate(sizeof(Node *) << g_bit_storage(count - 1)) : NULL;
+    return count ? (Node **)scratch_allocate(sizeof(Node *) << g_bit_storage(count - 1)) : NULL;
 }
 
 Node *node_new(NodeKind kind, Type *type, Location location, int count, ...) {
-    Node *node = ARENA_NEW(Node);
+    Node *node = scratch_allocate(sizeof(Node));
     *node = (Node){.kind = kind, .type = type, .location = location, .count = count};
     node->children = allocate_children(count);
     va_list children;
@@ -48,7 +48,7 @@ Node *node_copy(const Node *node) {
 }
 
 Node *node_moved(const Node *node) {
-    Node *moved = ARENA_NEW(Node);
+    Node *moved = scratch_allocate(sizeof(Node));
     *moved = *node;
     return moved;
 }

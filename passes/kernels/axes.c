@@ -193,7 +193,8 @@ static void find_row_start(const Region *region, Kernel *kernel, const Survey *s
 }
 
 void choose_axes(const Region *region, Kernel *kernel) {
-    g_auto(Survey) survey = survey_tree(kernel->launch);
+    update_survey(&kernel->survey, kernel->launch);
+    const Survey survey = kernel->survey;
     g_autoptr(GPtrArray) ordered = loops_by_axis(region, &survey);
     g_autoptr(GPtrArray) loops = loops_of(kernel->launch);
     FOR_EACH(Node, loop, loops) {

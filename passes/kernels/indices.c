@@ -74,14 +74,13 @@ static int64_t stray_rows(const Position *position) {
 static Polynomial host_count(const Position *position, const char *name, Polynomial key, Node *value) {
     Region *region = position->view->region;
     Node *wanted = make_comma(on_host(position, key), position->view->column);
-    GHashTableIter known;
-    gpointer variable = NULL, its_key = NULL;
-    g_hash_table_iter_init(&known, region->binding->row_counts);
-    while (g_hash_table_iter_next(&known, &variable, &its_key))
-        if (nodes_equal(its_key, wanted) && g_str_equal(((Variable *)variable)->name, name))
-            return polynomial_of(position->facts, make_variable(variable));
-    variable = declare_in(region->prologue, name, make_cast(&type_int, value));
-    g_hash_table_insert(region->binding->row_counts, variable, wanted);
+    Binding *binding = region->binding;
+    FOR_EACH(Variable, known, binding->row_counts)
+        if (nodes_equal(binding->row_keys->pdata[known_index], wanted) && g_str_equal(known->name, name))
+            return polynomial_of(position->facts, make_variable(known));
+    Variable *variable = declare_in(region->prologue, name, make_cast(&type_int, value));
+    g_ptr_array_add(binding->row_counts, variable);
+    g_ptr_array_add(binding->row_keys, wanted);
     return polynomial_of(position->facts, make_variable(variable));
 }
 

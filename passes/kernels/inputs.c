@@ -2,11 +2,16 @@
 #include "kernels/views.h"
 
 GPtrArray *inputs_of(Node *tree) {
-    g_autoptr(Facts) facts = gather_facts(tree);
+    g_autoptr(GPtrArray) nodes = nodes_in(tree);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    FOR_EACH(Node, node, nodes)
+        if (node->kind == NODE_DECLARE)
+            g_hash_table_add(seen, node->variable);
     GPtrArray *inputs = g_ptr_array_new();
-    FOR_EACH_NODE(node, tree)
-        if (node->kind == NODE_VARIABLE && is_outer(facts, node->variable) && !node->variable->is_predeclared)
-            add_unique(inputs, node->variable);
+    FOR_EACH(Node, node, nodes)
+        if (node->kind == NODE_VARIABLE && !node->variable->is_predeclared &&
+            g_hash_table_add(seen, node->variable))
+            g_ptr_array_add(inputs, node->variable);
     return inputs;
 }
 
@@ -20,27 +25,34 @@ static Variable *result_of(Node *statement) {
                                            : call_in(statement)->children[1]->children[0]->variable;
 }
 
+void note_uses(Region *region, const Node *tree) {
+    if (!tree)
+        return;
+    if (tree->kind == NODE_VARIABLE)
+        g_hash_table_add(region->used, tree->variable);
+    for (int n = 0; n < tree->count && (tree->kind != NODE_LAUNCH || tree->kernel->origin); n++)
+        note_uses(region, tree->children[n]);
+}
+
 void prune_inputs(Region *region) {
-    Node *users = make_block(), *kept = make_block();
-    node_append(users, region->setup);
-    node_append(users, region->body);
-    node_append(users, region->epilogue);
-    node_append(users, region->fast_body);
+    note_uses(region, region->setup);
+    note_uses(region, region->body);
+    note_uses(region, region->epilogue);
     FOR_EACH(Node, promise, region->binding->promises)
-        node_append(users, promise);
+        note_uses(region, promise);
     FOR_EACH(Variable, recorded, region->recorded)
-        node_append(users, make_variable(recorded));
-    FOR_EACH(Kernel, kernel, region->kernels)
-        node_append(users, kernel->slot_scratch);
+        g_hash_table_add(region->used, recorded);
+    Node *kept = make_block();
     for (int n = region->prologue->count; n-- > 0;) {
         Node *statement = region->prologue->children[n];
-        if (mentions(users, result_of(statement))) {
-            node_append(users, statement);
+        if (g_hash_table_contains(region->used, result_of(statement))) {
+            note_uses(region, statement);
             prepend_all(kept, make_block_of(statement));
         }
     }
     region->prologue = kept;
     for (guint n = region->outers->len; n-- > 0;)
-        if (!mentions(users, ((Outer *)region->outers->pdata[n])->variable))
+        if (!g_hash_table_contains(region->used, ((Outer *)region->outers->pdata[n])->variable))
             g_ptr_array_remove_index(region->outers, n);
+    g_hash_table_remove_all(region->used);
 }

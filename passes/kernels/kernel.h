@@ -12,11 +12,13 @@ typedef struct Kernel {
     const char *name;
     Node *launch;
     Survey survey; // of the launch, while the optimiser works on it
-    // The general form assumes nothing. Its fast twin runs in its place if the region's checks pass.
-    struct Kernel *fast;
-    struct Kernel *shared;  // of a fast one: another that runs in its place if shared memory has room
-    struct Kernel *special; // likewise, if variables have the values that --specialise gives
-    Node *known;            // of a special one: a block that assigns those
+    // Its forms are kernels too. The general one assumes nothing, and a merged region has none. The fast one
+    // runs in its place if the region's checks pass.
+    struct Kernel *general, *fast;
+    const struct Kernel *origin; // of a form
+    struct Kernel *shared;       // of a fast one: another that runs in its place if shared memory has room
+    struct Kernel *special;      // likewise, if variables have the values that --specialise gives
+    Node *known;                 // of a special one: a block that assigns those
     bool is_fast;
     bool is_tiled;       // a thread takes a few points, and has no sweep
     int axes[MAX_AXES];  // for each named loop, outermost first; axis 0 runs along a warp
@@ -36,8 +38,10 @@ typedef struct Kernel {
 
     bool shares_memory; // its work arrays are in the block's shared memory
 
-    Node *setup; // host declarations of `grid` and `slots`
-    Node *work;  // what a slot runs
+    Node *setup;          // host declarations of `grid` and `slots`
+    Node *work;           // what a slot runs
+    GPtrArray *arguments; // of Variable: what the work takes from the host
+    bool names_sites;     // the work mentions Region.site_table
 } Kernel;
 
 // split.c
@@ -65,7 +69,9 @@ typedef struct {
 Node *spread_variable(Region *region, const Facts *facts, Node *scope, Variable *local, Spread spread);
 
 // inputs.c
-// Drops the outers and the parts of the prologue that nothing uses any more.
+// Adds the variables that a tree mentions to Region.used.
+void note_uses(Region *region, const Node *tree);
+// Drops the outers and the parts of the prologue that neither the host's code nor those trees use.
 void prune_inputs(Region *region);
 // The variables that a tree uses and does not declare, in order. The caller owns the list.
 GPtrArray *inputs_of(Node *tree);
@@ -73,13 +79,15 @@ GPtrArray *inputs_of(Node *tree);
 bool is_argument(const Outer *outer);
 
 // forms.c
-// Gives each kernel its fast twin, and fills Region.fast_body.
-void add_fast_forms(Region *region);
-// A copy of a fast kernel, which joins it in Region.fast_body.
-Kernel *copy_form(Region *region, const Kernel *kernel);
+// Gives the kernel its fast and its general form. Their trees last until the forms are closed, and what a
+// launch needs of them for good.
+void open_forms(const Region *region, Kernel *kernel);
+void close_forms(Region *region, Kernel *kernel);
+// A fast form, copied from a kernel or from another.
+Kernel *copy_form(const Kernel *kernel);
 const char *form_name(const Kernel *kernel);
-// The kernels in all their forms. The caller owns the list.
-GPtrArray *all_kernels(const Region *region);
+// In the order in which a launch tries them. The caller owns the list.
+GPtrArray *forms_of(const Kernel *kernel);
 
-// map.c: turns the loops of each kernel into the work of one slot.
-void map_to_threads(Region *region);
+// map.c: turns the loops of a form into the work of one slot.
+void map_to_threads(Region *region, Kernel *kernel);

@@ -69,22 +69,30 @@ static void lower_access(const Lowering *lowering, const Access *access) {
     }
 }
 
-static void lower_form(Region *region, Node *body, bool is_fast) {
-    g_auto(Survey) survey = survey_tree(body);
-    Lowering lowering = {region, survey.facts, is_fast};
+// The host's loops and tests around one launch, with `form` in its place; NULL if the tree does not hold it.
+static Node *around_launch(const Node *host, const Kernel *form) {
+    if (!host || !is_statement(host) || host->kind == NODE_LAUNCH)
+        return host && host == form->origin->launch ? form->launch : NULL;
+    for (int n = 0; n < host->count; n++) {
+        Node *inner = around_launch(host->children[n], form);
+        if (!inner)
+            continue;
+        if (host->kind == NODE_BLOCK)
+            return make_block_of(inner);
+        Node *copy = node_shallow_copy(host);
+        if (host->kind == NODE_IF)
+            copy->children[IF_THEN] = copy->children[IF_ELSE] = make_block();
+        copy->children[n] = inner;
+        return copy;
+    }
+    return NULL;
+}
+
+void lower_accesses(Region *region, Kernel *kernel) {
+    g_auto(Survey) survey = survey_tree(around_launch(region->body, kernel));
+    Lowering lowering = {region, survey.facts, kernel->is_fast};
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     FOR_EACH(Access, access, survey.accesses)
         if (is_host_memory(&access->address) && g_hash_table_add(done, access->lvalue))
             lower_access(&lowering, access);
-}
-
-void lower_accesses(Region *region) {
-    FOR_EACH(View, view, region->binding->views) {
-        view->data = new_variable(view->root->name, pointer_to(view->element), (Location){0});
-        view->data->is_device_pointer = true;
-        view->data->is_restricted = view->is_exact && region->binding->reaches->len == 0;
-    }
-    if (!region->is_merged)
-        lower_form(region, region->body, false);
-    lower_form(region, region->fast_body, true);
 }

@@ -12,7 +12,6 @@ typedef struct {
     Region *region;
     Kernel *kernel;
     int axes;
-    bool may_follow_stop;      // another launch of the region may end the program before this one
     bool is_counted[MAX_AXES]; // by the host, for each loop
     Variable *point;
     Variable *lanes; // for Kernel.row_sums
@@ -244,7 +243,7 @@ static Node *iteration_work(const Mapper *mapper, Node *body, Variable *thread) 
         make_call("hybridc_point", &type_int, 5, make_address(make_variable(kernel->grid)),
                   make_variable(thread), make_int((int64_t)kernel->block_width * kernel->block_height),
                   make_int(mapper->axes), make_decay(make_variable(mapper->point)));
-    if (mapper->may_follow_stop)
+    if (region->may_follow_stop)
         has_work =
             make_binary(OP_AND, has_work,
                         make_not(make_call("hybridc_has_stopped", &type_int, 1, make_variable(region->log))));
@@ -282,14 +281,10 @@ static Node *slot_work(Mapper *mapper, Node *body) {
     return mapper->before;
 }
 
-static void map_kernel(Region *region, Kernel *kernel, bool may_follow_stop) {
+void map_to_threads(Region *region, Kernel *kernel) {
     g_autoptr(GPtrArray) loops = loops_of(kernel->launch);
     g_autoptr(Facts) facts = gather_facts(kernel->launch);
-    Mapper mapper = {.region = region,
-                     .facts = facts,
-                     .kernel = kernel,
-                     .axes = (int)loops->len,
-                     .may_follow_stop = may_follow_stop};
+    Mapper mapper = {.region = region, .facts = facts, .kernel = kernel, .axes = (int)loops->len};
     mapper.lanes = new_variable("lanes", &type_unsigned, (Location){0});
     mapper.point = new_variable("point", array_of(&type_long, MAX(mapper.axes, 1)), (Location){0});
     FOR_EACH_NODE(node, kernel->launch)
@@ -298,13 +293,4 @@ static void map_kernel(Region *region, Kernel *kernel, bool may_follow_stop) {
     declare_slots(kernel);
     kernel->work = slot_work(&mapper, kernel->launch->children[0]);
     kernel->launch->children[0] = make_block();
-}
-
-void map_to_threads(Region *region) {
-    const Node *body = region->body;
-    bool may_follow_stop =
-        contains_kind(body, NODE_RETURN) && (body->count > 1 || body->children[0]->kind != NODE_LAUNCH);
-    g_autoptr(GPtrArray) kernels = all_kernels(region);
-    FOR_EACH(Kernel, kernel, kernels)
-        map_kernel(region, kernel, may_follow_stop);
 }

@@ -26,6 +26,7 @@ Region *new_region(Nest *nest, const Options *options) {
                        .outer_copies = g_hash_table_new(NULL, NULL),
                        .clones = g_ptr_array_new(),
                        .sites = g_ptr_array_new(),
+                       .site_numbers = g_hash_table_new(g_str_hash, g_str_equal),
                        .hoisted = g_ptr_array_new(),
                        .hoisted_to = g_ptr_array_new(),
                        .prologue = make_block(),
@@ -34,6 +35,7 @@ Region *new_region(Nest *nest, const Options *options) {
                        .scratches = g_ptr_array_new(),
                        .totals = g_ptr_array_new(),
                        .kernels = g_ptr_array_new(),
+                       .used = g_hash_table_new(NULL, NULL),
                        .recorded = g_ptr_array_new(),
                        .log = new_variable("journal", pointer_to(runtime_type("HybridcLog")), location),
                        .iteration = new_variable("iteration", &type_long, location),
@@ -164,10 +166,12 @@ Copier outer_copier(Region *region) {
 }
 
 Node *add_site(Region *region, Location location, const char *text) {
-    FOR_EACH(Site, known, region->sites)
-        if (known->location.line == location.line && known->location.column == location.column &&
-            g_strcmp0(known->location.file, location.file) == 0 && g_str_equal(known->text, text))
-            return make_int(known_index);
+    g_autofree char *key = g_strdup_printf("%s\n%d:%d %s", location.file ? location.file : "", location.line,
+                                           location.column, text);
+    gpointer number = NULL;
+    if (g_hash_table_lookup_extended(region->site_numbers, key, NULL, &number))
+        return make_int(GPOINTER_TO_UINT(number));
+    g_hash_table_insert(region->site_numbers, g_steal_pointer(&key), GUINT_TO_POINTER(region->sites->len));
     Site *site = ARENA_NEW(Site);
     *site = (Site){.location = location.file ? location : region->nest->loop->location, .text = text};
     g_ptr_array_add(region->sites, site);

@@ -32,18 +32,20 @@ typedef struct {
     GHashTable *outer_copies; // from the user's variable or function to its Outer
     GPtrArray *clones;        // of Function: the device clones that it calls, callees first
     GPtrArray *sites;         // of Site
+    GHashTable *site_numbers;
 
     GPtrArray *hoisted, *hoisted_to; // each Node that the prologue computes, and its Variable
-    Node *prologue;  // runs on the host before the kernels. To the body its variables are outer
-    Node *body;      // a block that holds the parallel loop
-    Node *fast_body; // once it is split: the same, with the fast twins of its kernels
-    Node *setup;     // runs on the host once the arrays are bound
-    Node *epilogue;  // runs on the host after the kernels
+    Node *prologue; // runs on the host before the kernels. To the body its variables are outer
+    Node *body;     // a block that holds the parallel loop
+    Node *setup;    // runs on the host once the arrays are bound
+    Node *epilogue; // runs on the host after the kernels
 
     Survey survey;        // of the body as the checks see it, before `privatize`
     GPtrArray *scratches; // of Scratch; see sharing.h
     GPtrArray *totals;    // of Variable: the device's totals of the scalar reductions
     GPtrArray *kernels;   // of Kernel; see kernel.h
+    GHashTable *used;     // the variables that their forms mention
+    bool may_follow_stop; // one launch may end the program before another
     // See merge/merge.h.
     GPtrArray *recorded; // of Variable: the inputs that it leaves with the runtime if it is deferred
     bool is_deferrable;

@@ -153,7 +153,8 @@ void find_views(Region *region) {
                          .views = g_ptr_array_new(),
                          .reaches = g_ptr_array_new(),
                          .promises = g_ptr_array_new(),
-                         .row_counts = g_hash_table_new(NULL, NULL),
+                         .row_counts = g_ptr_array_new(),
+                         .row_keys = g_ptr_array_new(),
                          .maps = new_variable("maps", pointer_to(runtime_type("HybridcMap")), (Location){0})};
     binding->maps->is_device_pointer = binding->maps->is_restricted = true;
     FOR_EACH(Access, access, binding->survey.accesses)
@@ -161,7 +162,14 @@ void find_views(Region *region) {
             add_to_reaches(region, access);
         else if (is_host_memory(&access->address))
             add_to_view(region, access);
-    FOR_EACH(View, view, binding->views)
+    FOR_EACH(View, view, binding->views) {
         find_reach(binding->survey.facts, view);
+        view->data = new_variable(view->root->name, pointer_to(view->element), (Location){0});
+        view->data->is_device_pointer = true;
+        view->data->is_restricted = view->is_exact && binding->reaches->len == 0;
+    }
+    const Node *body = region->body;
+    region->may_follow_stop =
+        contains_kind(body, NODE_RETURN) && (body->count > 1 || body->children[0]->kind != NODE_LAUNCH);
     binding->work = work_of(&binding->survey);
 }

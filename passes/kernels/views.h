@@ -35,9 +35,9 @@ typedef struct {
 typedef struct Binding {
     Survey survey;
     GPtrArray *views, *reaches;
-    Node *work;             // about how many elements the region touches
-    GPtrArray *promises;    // of Node: the conditions that the fast form needs
-    GHashTable *row_counts; // see indices.c
+    Node *work;                       // about how many elements the region touches
+    GPtrArray *promises;              // of Node: the conditions that the fast form needs
+    GPtrArray *row_counts, *row_keys; // each Variable that counts rows, and its Node; see indices.c
     Variable *maps;
 } Binding;
 
@@ -68,4 +68,4 @@ Node *fast_index(Facts *facts, const View *view, Polynomial offset, const Contex
 void count_traffic(Region *region);
 
 // lower.c
-void lower_accesses(Region *region);
+void lower_accesses(Region *region, Kernel *kernel);

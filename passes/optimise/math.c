@@ -177,6 +177,13 @@ void choose_math(Work *work) {
     rewrite(work->kernel->launch, choose, &choice);
     if (!work->region->options->is_relaxed && work->region->options->target == TARGET_CUDA)
         use_exact_quotients(work->kernel->launch, kept);
-    FOR_EACH(Function, clone, work->region->clones)
+}
+
+void choose_math_in_clones(Region *region) {
+    if (!is_enabled(region->options, "math"))
+        return;
+    g_autoptr(GHashTable) kept = g_hash_table_new(NULL, NULL);
+    Choice choice = {region->options, kept};
+    FOR_EACH(Function, clone, region->clones)
         rewrite(clone->body, choose, &choice);
 }

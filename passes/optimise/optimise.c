@@ -57,20 +57,15 @@ void resurvey(Work *work) {
     work->facts = work->survey.facts;
 }
 
-void apply_optimisation(const Optimisation *pass, Region *region) {
-    if (!is_enabled(region->options, pass->name))
+void apply_optimisation(const Optimisation *pass, Region *region, Kernel *form) {
+    if (!form->is_fast || !is_enabled(region->options, pass->name))
         return;
-    g_autoptr(GPtrArray) kernels = all_kernels(region);
-    FOR_EACH(Kernel, kernel, kernels) {
-        if (!kernel->is_fast)
-            continue;
-        Work work = {.region = region, .kernel = kernel, .pass = pass->name};
-        resurvey(&work);
-        uint64_t before = work.survey.fingerprint;
-        pass->run(&work);
-        if (node_fingerprint(kernel->launch) != before)
-            tidy(kernel->launch);
-    }
+    Work work = {.region = region, .kernel = form, .pass = pass->name};
+    resurvey(&work);
+    uint64_t before = work.survey.fingerprint;
+    pass->run(&work);
+    if (node_fingerprint(form->launch) != before)
+        tidy(form->launch);
 }
 
 void remark(const Work *work, Location location, const char *format, ...) {

@@ -21,7 +21,7 @@ typedef struct {
 
 // In order; the last has no name.
 extern const Optimisation optimisations[];
-void apply_optimisation(const Optimisation *pass, Region *region);
+void apply_optimisation(const Optimisation *pass, Region *region, Kernel *form);
 
 bool is_enabled(const Options *options, const char *name);
 // The user's value for the key, or else `choice`.
@@ -58,6 +58,7 @@ void unroll_loops(Work *work);
 void share_workspace(Work *work);
 void prefetch_levels(Work *work);
 void choose_math(Work *work);
+void choose_math_in_clones(Region *region);
 void specialise(Work *work);
 // Once the kernel is mapped: puts the values of a specialised form in place.
 void apply_known_values(Kernel *kernel);

@@ -10,13 +10,11 @@ static bool is_kernel_name(GPtrArray *regions, const char *name) {
 }
 
 static bool is_input_name(GPtrArray *regions, const char *name) {
-    FOR_EACH(Region, region, regions) {
-        g_autoptr(GPtrArray) kernels = all_kernels(region);
-        FOR_EACH(Kernel, kernel, kernels)
-            FOR_EACH_NODE(node, kernel->known)
+    FOR_EACH(Region, region, regions)
+        FOR_EACH(Kernel, kernel, region->kernels)
+            FOR_EACH_NODE(node, kernel->fast->special ? kernel->fast->special->known : NULL)
                 if (node->kind == NODE_VARIABLE && g_str_equal(node->variable->name, name))
                     return true;
-    }
     return false;
 }
 

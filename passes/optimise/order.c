@@ -24,7 +24,7 @@ bool may_interfere(const Work *work, const Access *a, const Access *b) {
 static const Context *joined(const Context *inner, const Context *outer) {
     if (lies_in(outer, inner))
         return outer;
-    Context *copy = ARENA_NEW(Context);
+    Context *copy = scratch_allocate(sizeof(Context));
     *copy = *inner;
     copy->outer = (Context *)joined(inner->outer, outer);
     copy->depth = copy->outer ? copy->outer->depth + 1 : 0;

@@ -16,7 +16,7 @@ void share_workspace(Work *work) {
         return;
     if (setting(work->region, work->kernel, "share", arrays <= MOST_SHARED_ARRAYS && heaviest < HEAVY_COST)) {
         remark(work, (Location){0}, "the work arrays go to shared memory where they fit");
-        work->kernel->shared = copy_form(work->region, work->kernel);
+        work->kernel->shared = copy_form(work->kernel);
         work->kernel->shared->shares_memory = true;
     } else {
         remark(work, (Location){0},

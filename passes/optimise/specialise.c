@@ -36,7 +36,7 @@ void specialise(Work *work) {
             }
     if (known->count == 0)
         return;
-    Kernel *special = work->kernel->special = copy_form(work->region, work->kernel);
+    Kernel *special = work->kernel->special = copy_form(work->kernel);
     special->known = known;
     fix_lengths(special);
 }

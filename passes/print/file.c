@@ -22,7 +22,25 @@ static void print_sites(Printer *printer, const Region *region) {
     print_line(printer, "%s", "");
 }
 
-static void print_region(Printer *printer, Region *region) {
+Printer *open_kernel_file(void) {
+    Printer *printer = printer_new();
+    printer->marks_lines = true;
+    printer->print_launch = print_launch;
+    return printer;
+}
+
+void print_forms(Printer *printer, const Region *region, const Kernel *kernel) {
+    g_autoptr(GPtrArray) clones = g_ptr_array_new();
+    g_autoptr(GPtrArray) forms = forms_of(kernel);
+    FOR_EACH(Kernel, form, forms)
+        add_called_clones(clones, form->work);
+    FOR_EACH(Function, clone, clones)
+        print_clone(printer, clone);
+    FOR_EACH(Kernel, form, forms)
+        print_kernel(printer, region, form);
+}
+
+static void print_heading(Printer *printer, const Region *region) {
     print_line(printer, "%s", "");
     if (region->is_merged)
         print_line(printer, "// Several regions as one, in %s.", region->nest->function->name);
@@ -34,13 +52,13 @@ static void print_region(Printer *printer, Region *region) {
         if (!outer->text && !outer->part && !outer->table)
             print_line(printer, "HYBRIDC_EXTERN void *%s(void);", address_function_name(outer));
     print_sites(printer, region);
-    g_autoptr(GPtrArray) clones = g_ptr_array_new();
-    g_autoptr(GPtrArray) kernels = all_kernels(region);
-    FOR_EACH(Kernel, kernel, kernels)
-        add_called_clones(clones, kernel->work);
-    FOR_EACH(Function, clone, clones)
-        print_clone(printer, clone);
-    print_kernels(printer, region);
+}
+
+void print_region(Printer *printer, Region *region, gsize start) {
+    g_autofree char *kernels = g_strdup(printer->text->str + start);
+    g_string_truncate(printer->text, start);
+    print_heading(printer, region);
+    g_string_append(printer->text, kernels);
     if (region->is_deferrable)
         print_replay_prototype(printer, region);
     print_host_function(printer, region);
@@ -60,15 +78,10 @@ static const char *with_own_lines(const char *text) {
     return arena_format("%s", joined);
 }
 
-const char *kernel_file_text(GPtrArray *regions, GPtrArray *runs) {
+const char *close_kernel_file(Printer *printer, GPtrArray *regions, GPtrArray *runs) {
     static const char *const target_macros[] = {[TARGET_OPENACC] = "HYBRIDC_OPENACC",
                                                 [TARGET_CUDA] = "HYBRIDC_CUDA",
                                                 [TARGET_EMULATE] = "HYBRIDC_EMULATE"};
-    Printer *printer = printer_new();
-    printer->marks_lines = true;
-    printer->print_launch = print_launch;
-    FOR_EACH(Region, region, regions)
-        print_region(printer, region);
     FOR_EACH(Run, run, runs)
         if (run->clusters->len > 0 &&
             g_ptr_array_find(regions, ((Cluster *)run->clusters->pdata[0])->region, NULL))
@@ -82,5 +95,6 @@ const char *kernel_file_text(GPtrArray *regions, GPtrArray *runs) {
                            target_macros[first->options->target], printer->records->len > 0 ? "\n" : "");
     print_records(printer, text);
     g_string_append(text, printer->text->str);
+    printer_free(printer);
     return with_own_lines(text->str);
 }

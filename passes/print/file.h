@@ -4,8 +4,13 @@
 #include "merge/merge.h"
 #include "print/printer.h"
 
-// file.c. `regions` lists each Region of the unit, and `runs` each Run of the program.
-const char *kernel_file_text(GPtrArray *regions, GPtrArray *runs);
+// file.c. A file takes each region in turn: first all its kernels, and then the region itself.
+Printer *open_kernel_file(void);
+void print_forms(Printer *printer, const Region *region, const Kernel *kernel);
+// `start` is the length that the text had before its kernels.
+void print_region(Printer *printer, Region *region, gsize start);
+// `regions` lists each Region of the unit, and `runs` each Run of the program.
+const char *close_kernel_file(Printer *printer, GPtrArray *regions, GPtrArray *runs);
 
 // deferral.c
 void print_replay_prototype(Printer *printer, const Region *region);
@@ -15,7 +20,7 @@ void print_run(Printer *printer, const Run *run);
 
 // kernels.c
 void print_clone(Printer *printer, Function *clone);
-void print_kernels(Printer *printer, const Region *region);
+void print_kernel(Printer *printer, const Region *region, const Kernel *kernel);
 // Printer.print_launch, whose context is the Region.
 void print_launch(Printer *printer, Node *launch);
 

@@ -15,9 +15,12 @@ const char *site_text(Location location, const char *text) {
 }
 
 static bool form_mentions(const Region *region, bool is_fast, const Variable *variable) {
-    FOR_EACH(Kernel, kernel, region->kernels)
-        if (mentions(is_fast ? kernel->fast->work : kernel->work, variable))
+    FOR_EACH(Kernel, kernel, region->kernels) {
+        const Kernel *form = is_fast ? kernel->fast : kernel->general;
+        if (form && (variable == region->site_table ? form->names_sites
+                                                    : g_ptr_array_find(form->arguments, variable, NULL)))
             return true;
+    }
     return false;
 }
 

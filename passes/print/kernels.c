@@ -58,13 +58,6 @@ void print_clone(Printer *printer, Function *clone) {
     g_hash_table_insert(printer->names, clone, (gpointer)name);
 }
 
-// Without the slot. The caller owns the list.
-static GPtrArray *arguments_of(const Kernel *kernel) {
-    GPtrArray *arguments = inputs_of(kernel->work);
-    g_ptr_array_remove(arguments, kernel->slot);
-    return arguments;
-}
-
 static const char *launch_bounds(const Region *region, const Kernel *kernel) {
     enum { REGISTERS = 1 << 16, FEWEST_REGISTERS = 32, MOST_BLOCKS = 16 }; // of a multiprocessor
     int block = kernel->block_width * kernel->block_height,
@@ -75,10 +68,9 @@ static const char *launch_bounds(const Region *region, const Kernel *kernel) {
                         CLAMP(REGISTERS / MAX(registers, FEWEST_REGISTERS) / block, 1, MOST_BLOCKS));
 }
 
-static void print_kernel(Printer *printer, const Region *region, const Kernel *kernel) {
-    const char *name =
-        declare_name(printer, kernel->work, arena_format("%s_%s", kernel->name, form_name(kernel)));
-    g_autoptr(GPtrArray) parameters = arguments_of(kernel);
+void print_kernel(Printer *printer, const Region *region, const Kernel *kernel) {
+    const char *name = declare_name(printer, kernel, arena_format("%s_%s", kernel->name, form_name(kernel)));
+    g_autoptr(GPtrArray) parameters = g_ptr_array_copy(kernel->arguments, NULL, NULL);
     guint scope = open_scope(printer);
     if (target_of(region) == TARGET_CUDA) {
         const char *head = arena_format("static __global__ void __launch_bounds__(%s) %s(",
@@ -92,12 +84,6 @@ static void print_kernel(Printer *printer, const Region *region, const Kernel *k
                        kernel->work);
     }
     close_scope(printer, scope);
-}
-
-void print_kernels(Printer *printer, const Region *region) {
-    g_autoptr(GPtrArray) kernels = all_kernels(region);
-    FOR_EACH(Kernel, kernel, kernels)
-        print_kernel(printer, region, kernel);
 }
 
 static const char *clause_text(Printer *printer, const char *clause, GPtrArray *arguments,
@@ -119,8 +105,8 @@ static void print_openacc_directive(Printer *printer, GPtrArray *arguments) {
 }
 
 static void print_call(Printer *printer, const Region *region, const Kernel *kernel) {
-    const char *name = name_of(printer, kernel->work, NULL), *slots = name_of(printer, kernel->slots, NULL);
-    g_autoptr(GPtrArray) arguments = arguments_of(kernel);
+    const char *name = name_of(printer, kernel, NULL), *slots = name_of(printer, kernel->slots, NULL);
+    GPtrArray *arguments = kernel->arguments;
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
     FOR_EACH(Variable, argument, arguments)
         g_ptr_array_add(texts, (gpointer)name_of(printer, argument, argument->name));
@@ -184,7 +170,7 @@ void print_launch(Printer *printer, Node *launch) {
     const Kernel *shared = kernel->fast->shared;
     if (shared) {
         print_line(printer, "const long shared_bytes = hybridc_shared_bytes((const void *)%s, %s, %d);",
-                   name_of(printer, shared->work, NULL), expression_text(printer, shared->slot_bytes),
+                   name_of(printer, shared, NULL), expression_text(printer, shared->slot_bytes),
                    shared->block_width * shared->block_height);
         print_line(printer, "if (is_fast && shared_bytes > 0) {");
         print_form(printer, printer->context, shared);
@@ -197,9 +183,9 @@ void print_launch(Printer *printer, Node *launch) {
     }
     print_line(printer, "%sif (is_fast) {", shared || special ? "} else " : "");
     print_form(printer, printer->context, kernel->fast);
-    if (kernel->work) {
+    if (kernel->general) {
         print_line(printer, "} else {");
-        print_form(printer, printer->context, kernel);
+        print_form(printer, printer->context, kernel->general);
     }
     print_line(printer, "}");
     printer->depth--;

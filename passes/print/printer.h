@@ -19,6 +19,7 @@ struct Printer {
 };
 
 Printer *printer_new(void);
+void printer_free(Printer *printer);
 
 // Prints one indented line.
 void print_line(Printer *printer, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -16,6 +16,14 @@ Printer *printer_new(void) {
     return printer;
 }
 
+void printer_free(Printer *printer) {
+    g_string_free(printer->text, true);
+    g_hash_table_unref(printer->names);
+    g_hash_table_unref(printer->taken);
+    g_ptr_array_unref(printer->scope);
+    g_ptr_array_unref(printer->records);
+}
+
 void print_line(Printer *printer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -25,12 +25,7 @@ static Node *kept_apart(Node *node, G_GNUC_UNUSED void *context) {
     return located(store->children[0], node->location);
 }
 
-void keep_products_apart(Region *region) {
-    if (!region->options->is_reproducible || region->options->target != TARGET_OPENACC)
-        return;
-    g_autoptr(GPtrArray) kernels = all_kernels(region);
-    FOR_EACH(Kernel, kernel, kernels)
-        rewrite(kernel->work, kept_apart, NULL);
-    FOR_EACH(Function, clone, region->clones)
-        rewrite(clone->body, kept_apart, NULL);
+void keep_products_apart(const Options *options, Node *tree) {
+    if (options->is_reproducible && options->target == TARGET_OPENACC)
+        rewrite(tree, kept_apart, NULL);
 }

@@ -34,5 +34,5 @@ Node *combine_in_ledgers(const Ledgers *ledgers, Node *combination);
 Variable *declare_window(Node *before, Node *after, Operator op);
 Node *update_through_window(Variable *window, Variable *total, const Node *combination);
 
-// products.c: keeps the driver of an OpenACC device from fusing a mapped region's multiplications.
-void keep_products_apart(Region *region);
+// products.c: keeps the driver of an OpenACC device from fusing the multiplications of finished code.
+void keep_products_apart(const Options *options, Node *tree);

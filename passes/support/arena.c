@@ -1,5 +1,7 @@
 #include "support/arena.h"
 
+#include <stdint.h>
+
 // The address sanitizer sees only the bounds of what malloc returns.
 #ifdef __SANITIZE_ADDRESS__
 enum { SMALLEST_CHUNK = 1, LARGEST_CHUNK = 1 };
@@ -7,13 +9,20 @@ enum { SMALLEST_CHUNK = 1, LARGEST_CHUNK = 1 };
 enum { SMALLEST_CHUNK = 1 << 12, LARGEST_CHUNK = 1 << 20 };
 #endif
 
+// Its bytes follow it.
+typedef struct {
+    size_t size;
+} Chunk;
+
 void *pool_allocate(Pool *pool, size_t size) {
     size = (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
     if (size > pool->left) {
         pool->left = MAX(size, CLAMP(pool->total, SMALLEST_CHUNK, LARGEST_CHUNK));
         pool->total += pool->left;
-        pool->next = g_malloc0(pool->left);
-        pool->chunks = g_slist_prepend(pool->chunks, pool->next);
+        Chunk *chunk = g_malloc0(sizeof *chunk + pool->left);
+        *chunk = (Chunk){pool->left};
+        pool->next = (char *)(chunk + 1);
+        pool->chunks = g_slist_prepend(pool->chunks, chunk);
     }
     void *memory = pool->next;
     pool->next += size;
@@ -29,6 +38,36 @@ void pool_clear(Pool *pool) {
 void *arena_allocate(size_t size) {
     static _Thread_local Pool arena;
     return pool_allocate(&arena, size);
+}
+
+static _Thread_local Pool scratch;
+static _Thread_local bool is_using_scratch;
+
+void *scratch_allocate(size_t size) {
+    return is_using_scratch ? pool_allocate(&scratch, size) : arena_allocate(size);
+}
+
+void open_scratch(void) {
+    g_assert(!scratch.chunks);
+    is_using_scratch = true;
+}
+
+void close_scratch(void) {
+    pool_clear(&scratch);
+    is_using_scratch = false;
+}
+
+void pause_scratch(bool is_paused) {
+    is_using_scratch = !is_paused;
+}
+
+bool is_in_scratch(const void *memory) {
+    for (const GSList *link = scratch.chunks; link; link = link->next) {
+        const Chunk *chunk = link->data;
+        if ((uintptr_t)memory - (uintptr_t)(chunk + 1) < chunk->size)
+            return true;
+    }
+    return false;
 }
 
 const char *arena_format(const char *format, ...) {

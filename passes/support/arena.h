@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 G_BEGIN_DECLS
 
@@ -20,6 +21,14 @@ typedef struct {
 
 void *pool_allocate(Pool *pool, size_t size);
 void pool_clear(Pool *pool);
+
+// Trees and polynomials come from here: from the arena, or between these two calls from memory that the
+// second frees. What must outlive it is copied while it is paused.
+void *scratch_allocate(size_t size);
+void open_scratch(void);
+void close_scratch(void);
+void pause_scratch(bool is_paused);
+bool is_in_scratch(const void *memory);
 
 #define POOL_NEW(pool, type) ((type *)pool_allocate(pool, sizeof(type)))
 

@@ -22,8 +22,9 @@ int main(void) {
     return 0;
 }
 
-// CHECK:       hybridc_at({{.*}}&out[i * nz + k]){{.*}}hybridc_at({{.*}}&in[i * nz + k - 1])
 // CHECK-LABEL: fast form of add_below_1
 // CHECK-NOT:   hybridc_at(
 // CHECK:       pitch
 // CHECK-NOT:   hybridc_at(
+// CHECK-LABEL: general form of add_below_1
+// CHECK:       hybridc_at({{.*}}&out[i * nz + k]){{.*}}hybridc_at({{.*}}&in[i * nz + k - 1])

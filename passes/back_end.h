@@ -1,0 +1,7 @@
+// The passes from the optimiser on. They take one kernel at a time, and keep only its text.
+#pragma once
+
+#include "ir/ir.h"
+
+// `regions` lists each Region of one unit, with its layouts chosen, and `runs` each Run of the program.
+const char *kernel_file_text(GPtrArray *regions, GPtrArray *runs);
