@@ -1,4 +1,5 @@
 // A check that the launch can make leaves the fast form, and still stops the program when it fails.
+// RUN: %dump=split %s | FileCheck %s --check-prefix=BEFORE
 // RUN: %dump=normalise %s | FileCheck %s
 // RUN: %compare --targets=emulate %s
 // RUN: %ran-fast
@@ -19,7 +20,7 @@ int main(int argc, char **argv) {
     return 0;
 }
 
-// CHECK:     hybridc_fail
+// BEFORE:    hybridc_fail
 // CHECK:     fast form of
 // CHECK-NOT: hybridc_fail
 // FAILS: more iterations than its domSize
