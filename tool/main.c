@@ -46,6 +46,7 @@ static void translate(void *argument) {
 }
 
 int main(G_GNUC_UNUSED int count, char **words) {
+    catch_faults(words);
     Translation translation = {.request = read_command_line(words)};
     if (translation.request.action == ACTION_TUNE)
         return tune(&translation.request) ? EXIT_SUCCESS : STATUS_INPUT_ERROR;

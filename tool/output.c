@@ -5,16 +5,19 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "signals.h"
 #include "support/arena.h"
 #include "support/diagnostics.h"
 
 #define MANIFEST_NAME ".hybridc-files"
+#define STAGING_NAME ".hybridc-staging"
 #define MANIFEST_HEADING "# The files that hybridc wrote here, and may replace or remove."
 
-enum { FOLDER_MODE = 0777, FILE_MODE = 0666 };
+enum { FOLDER_MODE = 0777 };
 
 // What has to happen to a folder that exists.
 typedef struct {
@@ -95,6 +98,29 @@ static GHashTable *read_manifest(const char *folder) {
     return owned;
 }
 
+// Build systems make empty folders ahead of us, and a tuning folder holds translations.
+static const char *first_foreign_file(const char *path) {
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK) || !g_file_test(path, G_FILE_TEST_IS_DIR))
+        return path;
+    if (exists(join(path, MANIFEST_NAME)))
+        return NULL;
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    const char *found = NULL;
+    for (const char *name; folder && !found && (name = g_dir_read_name(folder));)
+        found = g_str_equal(name, STAGING_NAME) ? NULL : first_foreign_file(join(path, name));
+    return found;
+}
+
+bool check_folder_is_ours(const char *folder) {
+    const char *file = g_file_test(folder, G_FILE_TEST_IS_DIR) ? first_foreign_file(join(folder, "")) : NULL;
+    if (file)
+        report_error(
+            (Location){0},
+            "'%s' holds files that hybridc did not write, such as '%s'; name a new or empty folder with -o",
+            folder, file);
+    return !file;
+}
+
 static bool holds(const char *path, const GString *text) {
     g_autofree char *old = NULL;
     gsize length = 0;
@@ -171,19 +197,22 @@ static bool make_parents(const char *path) {
     return g_mkdir_with_parents(parent, FOLDER_MODE) == 0 || fail("create the folder", parent);
 }
 
-static bool write_files(const char *folder, GPtrArray *files) {
+static bool write_file(const char *path, const GString *text) {
+    FILE *stream = g_fopen(path, "wb");
+    if (!stream)
+        return false;
+    bool is_written = fwrite(text->str, 1, text->len, stream) == text->len;
+    return fclose(stream) == 0 && is_written;
+}
+
+// Up to the end of this, an interruption leaves the earlier output. After it, the new one is completed.
+static bool stage_files(const char *staging, const char *folder, GPtrArray *files) {
     FOR_EACH(OutputFile, file, files) {
-        const char *path = join(folder, file->path);
-        g_autoptr(GError) error = NULL;
-        if (!make_parents(path))
-            return false;
-        if (!g_file_set_contents_full(path, file->text->str, (gssize)file->text->len,
-                                      G_FILE_SET_CONTENTS_NONE, FILE_MODE, &error)) {
-            report_error((Location){0}, "cannot write '%s': %s", file->path, error->message);
-            return false;
-        }
+        const char *path = join(staging, file->path);
+        if (g_mkdir_with_parents(parent_of(path), FOLDER_MODE) != 0 || !write_file(path, file->text))
+            return fail("write", join(folder, file->path));
     }
-    return true;
+    return !is_interrupted();
 }
 
 static bool remove_stale_files(const Update *update) {
@@ -208,38 +237,32 @@ static bool move_changed_files(const Update *update, const char *staging) {
     return true;
 }
 
-static const char *make_staging(const char *place) {
-    g_autofree char *path = g_strdup(join(place, ".hybridc-XXXXXX"));
-    if (g_mkdtemp_full(path, FOLDER_MODE))
-        return arena_format("%s", path);
-    fail("write to", place);
-    return NULL;
-}
-
 // The staging folder is inside, since the folder's parent may be read-only, or on another file system.
 static bool update_folder(const char *folder, GPtrArray *files, GPtrArray *inputs) {
     g_autoptr(GHashTable) owned = read_manifest(folder);
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
     g_autoptr(GPtrArray) stale = g_ptr_array_new();
     Update update = {folder, inputs, owned, changed, stale};
-    if (!plan_changes(&update, files) || !plan_removals(&update, files))
+    if (!plan_changes(&update, files) || !plan_removals(&update, files) || !check_folder_is_ours(folder))
         return false;
+    const char *staging = join(folder, STAGING_NAME);
+    remove_tree(staging); // of a run that was killed
     if (changed->len == 0)
         return true;
-    const char *staging = make_staging(folder);
-    if (!staging)
-        return false;
-    bool is_done =
-        write_files(staging, changed) && remove_stale_files(&update) && move_changed_files(&update, staging);
+    bool is_done = stage_files(staging, folder, changed) && remove_stale_files(&update) &&
+                   move_changed_files(&update, staging);
     remove_tree(staging);
     return is_done;
 }
 
 static bool create_folder(const char *folder, GPtrArray *files) {
-    const char *staging = make_parents(folder) ? make_staging(parent_of(folder)) : NULL;
-    if (!staging)
+    if (!make_parents(folder))
         return false;
-    if (write_files(staging, files) && (g_rename(staging, folder) == 0 || fail("create the folder", folder)))
+    g_autofree char *staging = g_strdup(join(parent_of(folder), ".hybridc-XXXXXX"));
+    if (!g_mkdtemp_full(staging, FOLDER_MODE))
+        return fail("write to", parent_of(folder));
+    if (stage_files(staging, folder, files) &&
+        (g_rename(staging, folder) == 0 || fail("create the folder", folder)))
         return true;
     remove_tree(staging);
     return false;

@@ -22,6 +22,9 @@ void add_output(GPtrArray *files, const char *path, GString *text);
 // one of the paths in `inputs`. Returns false after reporting an error.
 bool write_folder(const char *folder, GPtrArray *files, GPtrArray *inputs);
 
+// Reports a folder that holds files, and no earlier output. `write_folder` refuses it too.
+bool check_folder_is_ours(const char *folder);
+
 // Removes a file, or a folder with all in it. Follows no links.
 void remove_tree(const char *path);
 

@@ -9,11 +9,16 @@ static void note_signal(int number) {
     caught_signal = number;
 }
 
+static void do_nothing(int number G_GNUC_UNUSED) {
+}
+
 void defer_signals(void) {
-    const int numbers[] = {SIGINT, SIGHUP, SIGTERM};
+    const int numbers[] = {SIGINT, SIGHUP, SIGTERM, SIGQUIT, SIGPIPE, SIGXCPU};
     for (size_t index = 0; index < G_N_ELEMENTS(numbers); index++)
         if (signal(numbers[index], note_signal) == SIG_IGN)
             signal(numbers[index], SIG_IGN);
+    // A write past `ulimit -f` then fails as on a full disk. Our children would inherit SIG_IGN.
+    signal(SIGXFSZ, do_nothing);
 }
 
 bool is_interrupted(void) {

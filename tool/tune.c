@@ -75,7 +75,7 @@ static bool run_script(const Request *request, const char *folder) {
 
 bool tune(const Request *request) {
     if (request->exports)
-        return write_variants(request, request->output);
+        return check_folder_is_ours(request->output) && write_variants(request, request->output);
     g_autofree char *folder = make_temporary_folder();
     if (!folder)
         return false;

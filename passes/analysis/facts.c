@@ -123,6 +123,25 @@ Node *definition_of(const Facts *facts, const Variable *variable) {
 static bool is_constant_value(const Facts *facts, const Node *node, Constancy constancy);
 static bool is_constant_variable(const Facts *facts, const Variable *variable, Constancy constancy);
 
+static int expanded_size(const Facts *facts, const Node *node) {
+    if (expansion_of(facts, node))
+        return facts_of(facts, node->variable)->expanded_size;
+    int size = 1;
+    for (int n = 0; n < node->count && size <= MOST_EXPANDED_NODES; n++)
+        size += expanded_size(facts, node->children[n]);
+    return size;
+}
+
+static Node *expandable_definition(const Facts *facts, const Variable *variable) {
+    Node *definition = definition_of(facts, variable);
+    if (!definition || mentions(definition, variable) || !is_stable(facts, definition))
+        return NULL;
+    VariableFacts *known = facts_of(facts, variable);
+    if (known->expanded_size == 0)
+        known->expanded_size = expanded_size(facts, definition);
+    return known->expanded_size <= MOST_EXPANDED_NODES ? definition : NULL;
+}
+
 static bool is_constant_type(const Facts *facts, const Type *type, Constancy constancy) {
     for (; is_variably_modified(type); type = type->element)
         if (type->extent && !is_constant_variable(facts, type->extent, constancy))
@@ -152,9 +171,10 @@ static bool is_constant_variable(const Facts *facts, const Variable *variable, C
         return constancy == STABLE;
     if (!is_unchanged(facts, variable) || !is_scalar(variable->type))
         return false;
-    Node *definition = definition_of(facts, variable);
-    return constancy == STABLE || !known->declaration ||
-           (definition && !mentions(definition, variable) && is_constant_value(facts, definition, UNIFORM));
+    if (constancy == STABLE || !known->declaration)
+        return true;
+    Node *definition = expandable_definition(facts, variable);
+    return definition && is_constant_value(facts, definition, UNIFORM);
 }
 
 static bool is_constant_value(const Facts *facts, const Node *node, Constancy constancy) {
@@ -204,9 +224,7 @@ bool has_uniform_address(const Facts *facts, const Node *lvalue) {
 }
 
 Node *expansion_of(const Facts *facts, const Node *node) {
-    Node *definition = node->kind == NODE_VARIABLE ? definition_of(facts, node->variable) : NULL;
-    return definition && !mentions(definition, node->variable) && is_stable(facts, definition) ? definition
-                                                                                               : NULL;
+    return node->kind == NODE_VARIABLE ? expandable_definition(facts, node->variable) : NULL;
 }
 
 Node *expanded(const Facts *facts, const Node *expression) {

@@ -8,12 +8,17 @@
 #include "ir/ir.h"
 #include "support/arena.h"
 
+// A chain of definitions such as `b = a ^ a >> 7` doubles at each link, so a larger expression stays behind
+// its name.
+enum { MOST_EXPANDED_NODES = 2000 };
+
 typedef struct {
     Node *declaration; // NULL if it is declared outside the tree
     Node *loop;        // the counted loop that declares it, if nothing else changes it
     GPtrArray *values; // of Node: all that is assigned to it as a whole, its initializer too
     int stores;        // to it or to a part of it, its initializer aside
     int mentions;      // in types too
+    int expanded_size; // of its definition, in nodes; 0 until it is needed
     bool is_addressed; // a pointer to it or to a member exists; arrays that are only subscripted aside
     const struct Polynomial *polynomial; // its value, remembered during a survey
 } VariableFacts;

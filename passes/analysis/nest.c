@@ -5,6 +5,7 @@
 #include "analysis/call_graph.h"
 #include "ir/build.h"
 #include "support/diagnostics.h"
+#include "support/suggestions.h"
 
 static bool sets_name(Node *loop, const char *name) {
     if (loop->kind != NODE_FOR)
@@ -76,6 +77,17 @@ static bool has_loop_below(Node *region, const char *name) {
     return has_loop_named(region, name);
 }
 
+static const char *nearest_counter(Node *region, const char *name) {
+    g_autoptr(GPtrArray) counters = g_ptr_array_new();
+    FOR_EACH_NODE(node, region) {
+        LoopHeader header;
+        if (node->kind == NODE_FOR && match_loop_header(node, &header))
+            g_ptr_array_add(counters, (char *)header.counter->name);
+    }
+    g_ptr_array_add(counters, NULL);
+    return nearest_word(name, (const char *const *)counters->pdata);
+}
+
 static void check_names(Node *region, GPtrArray *loops) {
     Directive *directive = region->directive;
     if (is_column_code(region))
@@ -83,10 +95,9 @@ static void check_names(Node *region, GPtrArray *loops) {
     int errors = error_count();
     FOR_EACH(char, name, directive->names)
         if (!has_loop_below(region, name))
-            report_error(directive->location,
-                         "no loop in or below this region has the variable '%s'; correct the name, or add "
-                         "appliesTo(GPU) if this is column code",
-                         name);
+            report_error(directive->location, "no loop in or below this region has the variable '%s'%s", name,
+                         did_you_mean(nearest_counter(region, name),
+                                      "; correct the name, or add appliesTo(GPU) if this is column code"));
     if (loops->len == 0 && errors == error_count())
         report_error(directive->location,
                      "this region stands on none of its loops; put it before the outermost");

@@ -5,9 +5,7 @@
 #include "analysis/facts.h"
 #include "analysis/math_library.h"
 #include "support/diagnostics.h"
-
-// Some 40 times the largest physics routine that we know of.
-enum { MOST_INLINED_NODES = 2000000, DEEPEST_CALL = 200 };
+#include "support/input_limits.h"
 
 static Node *returned_expression(const Function *function) {
     Node *only = function->body->count == 1 ? function->body->children[0] : NULL;
@@ -110,7 +108,8 @@ static bool can_substitute(const Function *callee, const Node *call) {
             return false;
     }
     for (int n = 1; n < call->count; n++)
-        if (call->children[n]->type->kind == TYPE_FLOATING && without_casts(call->children[n])->count > 0)
+        if ((call->children[n]->type->kind == TYPE_FLOATING && without_casts(call->children[n])->count > 0) ||
+            node_count(call->children[n]) > MOST_EXPANDED_NODES)
             return false;
     return true;
 }
@@ -129,6 +128,7 @@ static Node *substitute_call(Flattener *flattener, Function *callee, Node *call,
         expression = replace_equal(expression, make_variable(parameter), argument);
         replace_equal(block, make_variable(parameter), argument);
     }
+    flattener->inlined_nodes += (guint)node_count(expression);
     return expression;
 }
 
@@ -227,16 +227,27 @@ static bool fits(const Function *callee, const Node *call) {
     return further == 0 || (further > 0 && callee->is_variadic);
 }
 
-static bool can_inline(const Flattener *flattener, const Function *callee, const Node *call) {
-    bool is_too_much =
-        flattener->inlined_nodes > MOST_INLINED_NODES || flattener->callers->len > DEEPEST_CALL;
-    if (is_too_much)
+// To go on from here would take the time and memory that the limits are there to save.
+static void check_growth(const Flattener *flattener, const Node *call) {
+    Location region = flattener->region->nest->directive->location;
+    if (flattener->callers->len >= DEEPEST_CALLS)
+        report_error(region,
+                     "this region's calls go deeper than the limit of %d; merge some of the functions",
+                     DEEPEST_CALLS);
+    else if (flattener->inlined_nodes > MOST_INLINED_NODES)
         report_error(
-            flattener->region->nest->directive->location,
-            "this region's calls go deeper than %d or come to more than %d operations; divide it into "
-            "several regions",
-            DEEPEST_CALL, MOST_INLINED_NODES);
-    return !is_too_much && callee->body && fits(callee, call) &&
+            region,
+            "inlining this region's calls passes the limit of %d operations; write loops for repeated "
+            "calls, or divide the region",
+            MOST_INLINED_NODES);
+    else
+        return;
+    report_note(call->location, "the limit is reached at this call");
+    give_up();
+}
+
+static bool can_inline(const Flattener *flattener, const Function *callee, const Node *call) {
+    return callee->body && fits(callee, call) &&
            (!callee->is_variadic || keeps_arguments_to_itself(callee)) &&
            !g_ptr_array_find(flattener->callers, callee, NULL);
 }
@@ -252,6 +263,7 @@ static Node *flatten_direct_call(Flattener *flattener, Node *call, Node *block) 
         return located(make_cast(call->type, builtin), call->location);
     if (!can_inline(flattener, callee, call))
         return keep_call(call, block);
+    check_growth(flattener, call);
     g_ptr_array_add(flattener->callers, callee);
     Node *result = call;
     bool is_index_function = is_integer(callee->result) && can_substitute(callee, call);

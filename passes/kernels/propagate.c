@@ -43,7 +43,7 @@ static void stabilize_pointers(Propagation *propagation, Node *block) {
 static bool is_worth_substituting(const Variable *variable, Node *definition) {
     bool is_parameter = variable->origin && variable->origin->storage == STORAGE_PARAMETER;
     if (variable->type->kind == TYPE_POINTER)
-        return true;
+        return node_count(definition) <= MOST_EXPANDED_NODES;
     return (is_parameter || variable->is_extent) && is_integer(variable->type) &&
            (without_casts(definition)->kind == NODE_VARIABLE || definition->kind == NODE_INTEGER);
 }

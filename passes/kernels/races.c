@@ -37,6 +37,16 @@ static bool can_be_in_clause(const Usage *usage) {
     return true;
 }
 
+static void report_accumulation(const Usage *usage, Location location, const char *name, const char *clause) {
+    report_error(location, "the iterations over '%s' all accumulate into '%s'; add %s", counter_name(usage),
+                 name, clause);
+    const Directive *directive = usage->loop->parallel->directive;
+    if (!directive->end.file)
+        return;
+    report_note(directive->end, "the clause goes here");
+    report_fix(directive->end, 0, arena_format(" %s", clause));
+}
+
 static void report_carried(const Region *region, const Usage *usage, const Access *read,
                            const Access *write) {
     const char *name = access_name(read), *op = accumulation_of(read, write);
@@ -54,8 +64,8 @@ static void report_carried(const Region *region, const Usage *usage, const Acces
                      "name; leave '%s' out of domName",
                      counter_name(usage), name, counter_name(usage));
     else if (op)
-        report_error(location, "the iterations over '%s' all accumulate into '%s'; add reduction(%s: %s)",
-                     counter_name(usage), name, op, clause_text(region, usage, write->lvalue));
+        report_accumulation(usage, location, name,
+                            arena_format("reduction(%s: %s)", op, clause_text(region, usage, write->lvalue)));
     else
         report_error(location,
                      "this reads '%s' where another iteration over '%s' writes it; write to a second array, "

@@ -71,6 +71,19 @@ std::vector<clang::Token> lex_line(clang::Preprocessor &preprocessor) {
     }
 }
 
+// A pragma operator within the line would start a second pragma, or read past the line's end if it is
+// malformed.
+std::vector<clang::Token> lex_line_without_pragmas(clang::Preprocessor &preprocessor) {
+    std::vector<clang::IdentifierInfo *> hidden;
+    for (const char *name : {"_Pragma", "__pragma"})
+        if (preprocessor.isMacroDefined(name))
+            hidden.emplace_back(preprocessor.getIdentifierInfo(name))->setHasMacroDefinition(false);
+    std::vector<clang::Token> line = lex_line(preprocessor);
+    for (clang::IdentifierInfo *name : hidden)
+        name->setHasMacroDefinition(true);
+    return line;
+}
+
 // The index of the bracket that closes the first token, or the number of tokens.
 size_t find_closing(Tokens tokens) {
     size_t n = 0;
@@ -126,7 +139,7 @@ struct Clause {
 class Reader {
   public:
     Reader(clang::Preprocessor &preprocessor, clang::SourceLocation location)
-        : preprocessor(preprocessor), line(lex_line(preprocessor)), rest(line) {
+        : preprocessor(preprocessor), line(lex_line_without_pragmas(preprocessor)), rest(line) {
         pragma.location = location;
     }
     std::optional<Pragma> read();

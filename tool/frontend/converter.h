@@ -47,6 +47,7 @@ class Converter {
 
     // expressions.cpp
     Location locate(clang::SourceLocation location) const;
+    clang::SourceLocation begin_of(const clang::Expr *source);
     Node *make(NodeKind kind, const clang::Expr *source, std::initializer_list<Node *> children = {});
     Node *expression(const clang::Expr *source);
     Node *guarded(const clang::Expr *source, Node *guard);
@@ -117,6 +118,7 @@ class Converter {
     llvm::DenseMap<const clang::Decl *, Variable *> variables;
     llvm::DenseMap<const clang::Decl *, Function *> functions;
     llvm::DenseMap<const clang::Decl *, Label *> labels;
+    llvm::DenseMap<const clang::Expr *, clang::SourceLocation> beginnings;
     llvm::DenseMap<const clang::Expr *, Variable *> extents; // by size, which copies of a type share
 
     Function *function = nullptr;        // being defined

@@ -63,9 +63,22 @@ Location Converter::locate(clang::SourceLocation location) const {
     return frontend::locate(context.getSourceManager(), location);
 }
 
+// Clang finds the start of a sum by a walk down all its terms, and each partial sum would repeat that.
+clang::SourceLocation Converter::begin_of(const Expr *source) {
+    const auto *operation = dyn_cast<clang::BinaryOperator>(source->IgnoreImpCasts());
+    if (!operation)
+        return source->getBeginLoc();
+    clang::SourceLocation begin = beginnings.lookup(operation);
+    if (begin.isInvalid()) {
+        begin = begin_of(operation->getLHS());
+        beginnings[operation] = begin;
+    }
+    return begin;
+}
+
 Node *Converter::make(NodeKind kind, const Expr *source, std::initializer_list<Node *> children) {
     Node *node = node_new(kind, type_of(source->getType()), locate(source->getExprLoc()), 0);
-    node->span = tokens.span_of(source->getSourceRange());
+    node->span = tokens.span_of({begin_of(source), source->getEndLoc()});
     for (Node *child : children)
         node_append(node, child);
     return node;
