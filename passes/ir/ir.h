@@ -40,12 +40,13 @@ typedef struct {
 typedef enum { TOKEN_PLAIN, TOKEN_HYBRID_PRAGMA, TOKEN_OMP_PRAGMA, TOKEN_OTHER_PRAGMA } TokenKind;
 
 // A token after macro expansion. A whole pragma is one token, whose text is its `_Pragma("...")` form.
+// A large model has millions, hence the bit-fields.
 typedef struct {
-    TokenKind kind;
     const char *text;
     SourceFile *file;
-    int begin, end; // its bytes in the file, or those of the outermost macro use that made it
-    bool is_from_macro;
+    int begin, end : 28; // its bytes in the file, or those of the outermost macro use that made it
+    TokenKind kind : 3;
+    bool is_from_macro : 1;
 } Token;
 
 // Indices into Unit.tokens, both inclusive. Token 0 is a placeholder, so {0, 0} means no text.

@@ -22,6 +22,11 @@ Node *node_new(NodeKind kind, Type *type, Location location, int count, ...) {
     return node;
 }
 
+Node *node_of(NodeKind kind, Type *type, Location location, Node *const *children, int count) {
+    return node_shallow_copy(&(Node){
+        .kind = kind, .type = type, .location = location, .children = (Node **)children, .count = count});
+}
+
 void node_append(Node *parent, Node *child) {
     if ((parent->count & (parent->count - 1)) == 0) {
         Node **larger = allocate_children(parent->count + 1);

@@ -8,6 +8,7 @@ G_BEGIN_DECLS
 
 // Takes `count` children, each a `Node *` or NULL.
 Node *node_new(NodeKind kind, Type *type, Location location, int count, ...);
+Node *node_of(NodeKind kind, Type *type, Location location, Node *const *children, int count);
 void node_append(Node *parent, Node *child);
 // A deep copy that mentions the same variables and labels.
 Node *node_copy(const Node *node);

@@ -1,7 +1,7 @@
 #include "constants.h"
 
+#include "places.h"
 #include "support/diagnostics.h"
-#include "tokens.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>

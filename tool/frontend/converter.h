@@ -14,9 +14,9 @@ namespace frontend {
 
 class Converter {
   public:
-    Converter(clang::ASTContext &context, const TokenRecorder &tokens, Markers &markers, Linker &linker,
-              Unit *unit)
-        : context(context), tokens(tokens), markers(markers), linker(linker), unit(unit) {
+    Converter(clang::ASTContext &context, Places &places, const TokenRecorder &tokens, Markers &markers,
+              Linker &linker, Unit *unit)
+        : context(context), places(places), tokens(tokens), markers(markers), linker(linker), unit(unit) {
     }
     void convert_unit();
 
@@ -108,6 +108,7 @@ class Converter {
     ClauseItem *clause_item(const ItemSyntax &syntax, const Operands &operands, const char *clause);
 
     clang::ASTContext &context;
+    Places &places;
     const TokenRecorder &tokens;
     Markers &markers;
     Linker &linker;

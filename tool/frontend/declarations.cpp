@@ -332,6 +332,7 @@ void Converter::define_function(const clang::FunctionDecl *definition) {
         return;
     llvm::SaveAndRestore current(function, target);
     extent_names.clear();
+    beginnings.clear();
     describe(target, definition);
     target->is_system = false;
     const auto *source = llvm::cast<clang::CompoundStmt>(definition->getBody());

@@ -60,7 +60,7 @@ const clang::FunctionDecl *forwarded_function(const clang::FunctionDecl *overloa
 } // namespace
 
 Location Converter::locate(clang::SourceLocation location) const {
-    return frontend::locate(context.getSourceManager(), location);
+    return places.locate(location);
 }
 
 // Clang finds the start of a sum by a walk down all its terms, and each partial sum would repeat that.
@@ -77,10 +77,9 @@ clang::SourceLocation Converter::begin_of(const Expr *source) {
 }
 
 Node *Converter::make(NodeKind kind, const Expr *source, std::initializer_list<Node *> children) {
-    Node *node = node_new(kind, type_of(source->getType()), locate(source->getExprLoc()), 0);
+    Node *node = node_of(kind, type_of(source->getType()), locate(source->getExprLoc()), children.begin(),
+                         static_cast<int>(children.size()));
     node->span = tokens.span_of({begin_of(source), source->getEndLoc()});
-    for (Node *child : children)
-        node_append(node, child);
     return node;
 }
 
@@ -109,7 +108,7 @@ Node *Converter::floating_literal(const clang::FloatingLiteral *source) {
     llvm::SmallString<32> buffer;
     // With that option, the spelling of a float would read as a double.
     if (!context.getLangOpts().SinglePrecisionConstants)
-        node->text = intern(clang::Lexer::getSpelling(sources.getSpellingLoc(source->getLocation()), buffer,
+        node->text = intern(clang::Lexer::getSpelling(places.spelling_of(source->getLocation()), buffer,
                                                       sources, context.getLangOpts()));
     return opaque_if_exotic(node);
 }

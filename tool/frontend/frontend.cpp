@@ -4,6 +4,7 @@
 //                  ─▶ clauses.h ─▶ markers.h   each hybrid pragma, as C that Clang can parse
 //                  ─▶ guard.h                  the limits on input
 //     parser       ─▶ converter.h              the syntax tree, as IR
+//     both         ─▶ places.h                 where each token stands
 //     all units    ─▶ linker.h                 one program, in the order of turns.h
 #include "frontend.h"
 
@@ -20,6 +21,7 @@
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Threading.h>
 
@@ -99,9 +101,9 @@ class RecordAction : public clang::ASTFrontendAction {
         return callbacks;
     }
 
-    void parse(TokenRecorder &tokens, Markers &markers) {
+    void parse(Places &places, TokenRecorder &tokens, Markers &markers) {
         clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
-        Guard &guard = attach(std::make_unique<Guard>(getCompilerInstance(), [this] {
+        Guard &guard = attach(std::make_unique<Guard>(getCompilerInstance(), places, [this] {
             job.turns.await(unit);
             give_up();
         }));
@@ -123,14 +125,15 @@ class RecordAction : public clang::ASTFrontendAction {
 
     void ExecuteAction() override {
         clang::CompilerInstance &compiler = getCompilerInstance();
-        TokenRecorder &tokens = attach(std::make_unique<TokenRecorder>(compiler.getPreprocessor()));
+        Places places(compiler.getSourceManager());
+        TokenRecorder &tokens = attach(std::make_unique<TokenRecorder>(compiler.getPreprocessor(), places));
         Markers markers(compiler, tokens);
-        parse(tokens, markers);
+        parse(places, tokens, markers);
         if (reporter.getNumErrors() > 0 || !check_constants(compiler.getASTContext(), reporter.doubts))
             return;
         job.turns.await(unit);
         markers.link_library_names(job.linker);
-        Converter(compiler.getASTContext(), tokens, markers, job.linker, tokens.finish(job.linker))
+        Converter(compiler.getASTContext(), places, tokens, markers, job.linker, tokens.finish(job.linker))
             .convert_unit();
     }
 
@@ -138,6 +141,13 @@ class RecordAction : public clang::ASTFrontendAction {
     size_t unit;
     Reporter &reporter;
 };
+
+// For `-include model.h`, Clang takes a `model.h.pch` that lies beside it, which has no tokens to record.
+void read_precompiled_header_as_text(clang::PreprocessorOptions &options) {
+    std::string precompiled = std::exchange(options.ImplicitPCHInclude, "");
+    if (!precompiled.empty())
+        options.Includes.insert(options.Includes.begin(), precompiled.substr(0, precompiled.rfind('.')));
+}
 
 // Null if Clang refuses the arguments. The input is named later, as its name could read as a flag.
 std::unique_ptr<clang::CompilerInvocation> invocation_for(llvm::ArrayRef<std::string> arguments,
@@ -154,6 +164,7 @@ std::unique_ptr<clang::CompilerInvocation> invocation_for(llvm::ArrayRef<std::st
         return nullptr;
     if (!new_target(*setting.Diags, *invocation) || setting.Diags->hasErrorOccurred())
         return nullptr;
+    read_precompiled_header_as_text(invocation->getPreprocessorOpts());
     invocation->getFrontendOpts().DisableFree = false;
     invocation->getDiagnosticOpts().ErrorLimit = 0;
     invocation->getDiagnosticOpts().ShowCarets = false; // or Clang prints its own count of errors
@@ -197,7 +208,8 @@ bool check_source(const char *source) {
 // Returns whether it is valid C. Its pragmas may be in error all the same.
 bool parse_unit(Job &job, size_t unit) {
     auto invocation = std::make_shared<clang::CompilerInvocation>(*job.invocations[unit]);
-    invocation->getFrontendOpts().Inputs = {clang::FrontendInputFile(job.sources[unit].path, clang::Language::C)};
+    invocation->getFrontendOpts().Inputs = {
+        clang::FrontendInputFile(job.sources[unit].path, clang::Language::C)};
     Reporter reporter;
     std::unique_ptr<clang::CompilerInstance> compiler = new_compiler(invocation, reporter);
     RecordAction action(job, unit, reporter);

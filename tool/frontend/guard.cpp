@@ -3,7 +3,6 @@
 #include "support/diagnostics.h"
 #include "support/input_limits.h"
 #include "support/threads.h"
-#include "tokens.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Sema/Sema.h>
@@ -31,8 +30,8 @@ bool check_size(const char *name, uint64_t bytes, Location location) {
     return fits;
 }
 
-Guard::Guard(clang::CompilerInstance &compiler, std::function<void()> stop)
-    : compiler(compiler), stop(std::move(stop)) {
+Guard::Guard(clang::CompilerInstance &compiler, Places &places, std::function<void()> stop)
+    : compiler(compiler), places(places), stop(std::move(stop)) {
     compiler.getPreprocessor().setPreprocessToken(true);
 }
 
@@ -61,10 +60,8 @@ void Guard::InclusionDirective(SourceLocation hash, const clang::Token & /*keywo
 
 // A token takes time for each level of macros that it stands in, and `##` can double its length at each.
 void Guard::add_steps(const clang::Token &token) {
-    const clang::SourceManager &sources = compiler.getSourceManager();
     steps += 1 + (token.isAnnotation() ? 0 : token.getLength() / bytes_in_step);
-    for (SourceLocation place = token.getLocation(); place.isMacroID(); steps++)
-        place = sources.getImmediateExpansionRange(place).getBegin();
+    steps += places.stretch_of(token.getLocation()).depth;
     if (steps > MOST_PREPROCESSOR_STEPS)
         refuse(token.getLocation(), "the preprocessor passes the limit of " + Twine(MOST_PREPROCESSOR_STEPS) +
                                         " steps here; write functions for macros that multiply their text");

@@ -2,7 +2,7 @@
 // since a few lines of macros can fill any memory, and Clang cannot be stopped in another way.
 #pragma once
 
-#include "ir/ir.h"
+#include "places.h"
 
 #include <clang/Lex/PPCallbacks.h>
 #include <clang/Lex/Preprocessor.h>
@@ -16,7 +16,7 @@ namespace frontend {
 class Guard : public clang::PPCallbacks {
   public:
     // `stop` does not return.
-    Guard(clang::CompilerInstance &compiler, std::function<void()> stop);
+    Guard(clang::CompilerInstance &compiler, Places &places, std::function<void()> stop);
 
     // Takes each token that the preprocessor reads. Returns whether the parser gets it.
     bool observe(const clang::Token &token);
@@ -40,6 +40,7 @@ class Guard : public clang::PPCallbacks {
     enum class Bracket { Round, Block, List };
 
     clang::CompilerInstance &compiler;
+    Places &places;
     std::function<void()> stop;
     size_t steps = 0;
     unsigned tokens = 0, inclusions = 0, expression_tokens = 0;

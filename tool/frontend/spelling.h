@@ -4,15 +4,20 @@
 #include "support/suggestions.h"
 
 #include <llvm/ADT/ArrayRef.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringMap.h>
 
 #include <string>
 #include <vector>
 
 namespace frontend {
 
+// GLib's table has one lock, so each thread remembers its answers.
 inline const char *intern(llvm::StringRef text) {
-    return g_intern_string(text.str().c_str());
+    thread_local llvm::StringMap<const char *> known;
+    const char *&interned = known[text];
+    if (!interned)
+        interned = g_intern_string(text.str().c_str());
+    return interned;
 }
 
 // The nearest of the known words, or null if none is near.

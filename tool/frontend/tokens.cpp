@@ -13,19 +13,9 @@ namespace tok = clang::tok;
 using clang::SourceLocation;
 using llvm::StringRef;
 
-constexpr llvm::StringLiteral byte_order_mark = "\xef\xbb\xbf";
-
 // The pragmas that Clang gets to see. It would refuse others, such as `unroll`, where GCC takes them.
 constexpr llvm::StringLiteral parsed_pragmas[] = {"hybrid",     "once",      "pack",
                                                   "push_macro", "pop_macro", "weak"};
-
-// Beside `main.c`, Clang finds `./model.h` and GCC finds `model.h`.
-const char *file_name(const clang::SourceManager &sources, StringRef name) {
-    clang::OptionalFileEntryRef main = sources.getFileEntryRefForID(sources.getMainFileID());
-    if (main && !main->getName().starts_with("./"))
-        name.consume_front("./");
-    return intern(name);
-}
 
 struct PragmaText {
     std::string first_word, words;
@@ -83,29 +73,17 @@ void check_not_misspelt(StringRef words, Location location) {
 
 } // namespace
 
-Location locate(const clang::SourceManager &sources, SourceLocation location) {
-    location = sources.getFileLoc(location);
-    clang::PresumedLoc place = sources.getPresumedLoc(location);
-    if (place.isInvalid())
-        return {};
-    unsigned column = place.getColumn();
-    auto [file, offset] = sources.getDecomposedLoc(location);
-    bool is_on_first_line = offset + 1 == column;
-    if (is_on_first_line && offset >= byte_order_mark.size() &&
-        sources.getBufferData(file).starts_with(byte_order_mark))
-        column -= byte_order_mark.size();
-    return {file_name(sources, place.getFilename()), static_cast<int>(place.getLine()),
-            static_cast<int>(column), nullptr};
-}
-
-TokenRecorder::TokenRecorder(clang::Preprocessor &preprocessor)
-    : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), unit(ARENA_NEW(Unit)),
-      kinds{tok::eof} {
+TokenRecorder::TokenRecorder(clang::Preprocessor &preprocessor, Places &places)
+    : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), places(places),
+      unit(ARENA_NEW(Unit)), kinds{tok::eof} {
+    for (auto [kind, text] : llvm::enumerate(punctuators))
+        if (const char *spelling = tok::getPunctuatorSpelling(static_cast<tok::TokenKind>(kind)))
+            text = intern(spelling);
     unit->files = g_ptr_array_new();
     unit->tokens = g_array_new(FALSE, TRUE, sizeof(Token));
     unit->directives = g_ptr_array_new();
     unit->edits = g_ptr_array_new();
-    Token placeholder = {TOKEN_PLAIN, "", nullptr, 0, 0, false};
+    Token placeholder = {"", nullptr, 0, 0, TOKEN_PLAIN, false};
     g_array_append_val(unit->tokens, placeholder);
 }
 
@@ -120,10 +98,15 @@ void TokenRecorder::FileChanged(SourceLocation location, FileChangeReason reason
                                 clang::SrcMgr::CharacteristicKind kind, clang::FileID /*left*/) {
     clang::FileID id = sources.getFileID(location);
     clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(id);
-    if (reason != EnterFile || clang::SrcMgr::isSystem(kind) || !entry || files.contains(id))
+    if (reason != EnterFile || !entry)
         return;
-    files[id] = own_file(*entry, sources.getBufferData(id));
-    add_unique(unit->files, files[id]);
+    SourceLocation start = sources.getLocForStartOfFile(id);
+    if (entry->getName().starts_with(RESOURCE_DIRECTORY "/"))
+        resource_headers.insert(start);
+    if (clang::SrcMgr::isSystem(kind) || files.contains(start))
+        return;
+    files[start] = own_file(*entry, sources.getBufferData(id));
+    add_unique(unit->files, files[start]);
 }
 
 void TokenRecorder::InclusionDirective(SourceLocation hash, const clang::Token & /*keyword*/, StringRef name,
@@ -146,11 +129,11 @@ void TokenRecorder::InclusionDirective(SourceLocation hash, const clang::Token &
 // A use grows when its expansion ends in the name of a macro that takes arguments from the file.
 void TokenRecorder::MacroExpands(const clang::Token & /*name*/, const clang::MacroDefinition & /*definition*/,
                                  clang::SourceRange range, const clang::MacroArgs * /*arguments*/) {
-    clang::CharSourceRange use = sources.getExpansionRange(range);
-    if (!file_of(use.getBegin()))
+    SourceLocation start = places.expansion_of(range.getBegin());
+    if (!file_of(start))
         return;
-    int &end = macro_ends[use.getBegin()];
-    end = std::max(end, end_offset(use.getEnd()));
+    int &end = macro_ends[start];
+    end = std::max(end, end_offset(sources.getExpansionRange(range.getEnd()).getEnd()));
 }
 
 void TokenRecorder::PragmaDirective(SourceLocation location, clang::PragmaIntroducerKind introducer) {
@@ -160,7 +143,7 @@ void TokenRecorder::PragmaDirective(SourceLocation location, clang::PragmaIntrod
     // NOLINTNEXTLINE(cppcoreguidelines-pro-type-static-cast-downcast): Clang has no other kind of lexer
     auto &lexer = *static_cast<clang::Lexer *>(preprocessor.getCurrentLexer());
     PragmaText text = peek_pragma(preprocessor, lexer);
-    Token *token = append(location, tok::unknown, pragma_operator(text.words));
+    Token *token = append(location, tok::unknown, intern(pragma_operator(text.words)), 0);
     check_not_misspelt(text.words, locate(sources, location));
     token->kind = pragma_kind(text.first_word);
     token->end = introducer == clang::PIK_HashPragma
@@ -173,7 +156,7 @@ void TokenRecorder::PragmaDirective(SourceLocation location, clang::PragmaIntrod
 }
 
 SourceFile *TokenRecorder::file_of(SourceLocation location) const {
-    return files.lookup(sources.getFileID(sources.getExpansionLoc(location)));
+    return files.lookup(places.stretch_of(places.expansion_of(location)).start);
 }
 
 bool TokenRecorder::is_in_user_file(SourceLocation location) const {
@@ -187,39 +170,56 @@ int TokenRecorder::end_offset(SourceLocation last_token) const {
 }
 
 bool TokenRecorder::is_spelled_in_resource_header(SourceLocation location) const {
-    return sources.getFilename(sources.getSpellingLoc(location)).starts_with(RESOURCE_DIRECTORY "/");
+    return resource_headers.contains(places.stretch_of(places.spelling_of(location)).start);
 }
 
 // Only Clang can compile what its own macros expand to, so their arguments are edited where they stand.
 SourceLocation TokenRecorder::outside_resource_macros(SourceLocation location) const {
-    while (sources.isMacroArgExpansion(location) &&
-           is_spelled_in_resource_header(sources.getImmediateExpansionRange(location).getBegin()))
-        location = sources.getImmediateSpellingLoc(location);
+    while (location.isMacroID()) {
+        Places::Stretch stretch = places.stretch_of(location);
+        if (!stretch.is_argument || !is_spelled_in_resource_header(stretch.parent))
+            break;
+        location = stretch.spelling_of(location);
+    }
     return location;
 }
 
 // A macro of the user's may have to be written out with Clang's <tgmath.h> expanded in it. Its helpers
 // get names that any <tgmath.h> knows; `sqrt` promotes its argument just as `__tg_promote` does.
-std::string TokenRecorder::portable_spelling(const clang::Token &token) const {
-    std::string text = preprocessor.getSpelling(token);
-    StringRef name = text;
-    if (name.consume_front("__tg_") && is_spelled_in_resource_header(token.getLocation()))
-        return name == "promote" ? "sqrt" : name.str();
-    return text;
+const char *TokenRecorder::portable_spelling(const clang::Token &token) const {
+    // A digraph, or a token that a line break divides, is longer.
+    if (StringRef usual = punctuators[token.getKind()]; !usual.empty() && usual.size() == token.getLength())
+        return usual.begin();
+    llvm::SmallString<64> buffer;
+    StringRef text = preprocessor.getSpelling(token, buffer);
+    if (StringRef name = text;
+        name.consume_front("__tg_") && is_spelled_in_resource_header(token.getLocation()))
+        text = name == "promote" ? "sqrt" : name;
+    return intern(text);
 }
 
-Token *TokenRecorder::append(SourceLocation location, tok::TokenKind kind, StringRef text) {
+// The end of a token from a macro is settled by `finish`.
+Token *TokenRecorder::append(SourceLocation location, tok::TokenKind kind, const char *text,
+                             unsigned length) {
     SourceLocation written = outside_resource_macros(location);
-    SourceLocation start = sources.getExpansionLoc(written);
+    SourceLocation start = places.expansion_of(written);
+    const Places::Stretch &inclusion = places.stretch_of(start);
     int index = static_cast<int>(kinds.size());
-    Token token = {TOKEN_PLAIN,       intern(text),
-                   file_of(start),    static_cast<int>(sources.getFileOffset(start)),
-                   end_offset(start), written.isMacroID()};
+    int begin = inclusion.offset_of(start);
+    Token token = {text, files.lookup(inclusion.start), begin, begin, TOKEN_PLAIN, written.isMacroID()};
+    if (!token.is_from_macro)
+        token.end += static_cast<int>(length);
+    else if (!macro_uses.empty() && macro_uses.back().start == start &&
+             macro_uses.back().tokens.last + 1 == index)
+        macro_uses.back().tokens.last = index;
+    else
+        macro_uses.push_back({{index, index}, start});
     g_array_append_val(unit->tokens, token);
     kinds.push_back(kind);
-    indices[location] = index;
-    if (token.is_from_macro)
-        macro_tokens.emplace_back(index, start);
+    std::unique_ptr<IndexPage> &page = indices[location.getRawEncoding() / locations_in_page];
+    if (!page)
+        page = std::make_unique<IndexPage>();
+    (*page)[location.getRawEncoding() % locations_in_page] = index;
     return &g_array_index(unit->tokens, Token, index);
 }
 
@@ -229,14 +229,14 @@ void TokenRecorder::record(const clang::Token &token) {
     else if (pragma_operands > 0)
         pragma_operands--;
     else if (!token.isAnnotation() && token.isNot(tok::eof) && is_in_user_file(token.getLocation()))
-        append(token.getLocation(), token.getKind(), portable_spelling(token));
+        append(token.getLocation(), token.getKind(), portable_spelling(token), token.getLength());
 }
 
 void TokenRecorder::share_files(Linker &linker) {
     llvm::DenseMap<const void *, SourceFile *> shared;
     for (const auto &[path, file] : own_files)
         shared[&file] = linker.share(file);
-    for (auto &[id, file] : files)
+    for (auto &[start, file] : files)
         file = shared[file];
     for (void *&file : llvm::MutableArrayRef(unit->files->pdata, unit->files->len))
         file = shared[file];
@@ -251,16 +251,21 @@ void TokenRecorder::share_files(Linker &linker) {
 
 Unit *TokenRecorder::finish(Linker &linker) {
     share_files(linker);
-    unit->file = files.lookup(sources.getMainFileID());
-    for (auto [index, start] : macro_tokens) {
-        int &end = g_array_index(unit->tokens, Token, index).end;
-        end = std::max(end, macro_ends.lookup(start));
+    unit->file = files.lookup(sources.getLocForStartOfFile(sources.getMainFileID()));
+    for (auto [tokens, start] : macro_uses) {
+        int end = macro_ends.lookup(start);
+        end = end ? end : end_offset(start);
+        for (int index = tokens.first; index <= tokens.last; index++) {
+            Token &token = g_array_index(unit->tokens, Token, index);
+            token.end = std::max(token.end, end);
+        }
     }
     return unit;
 }
 
 int TokenRecorder::index_of(SourceLocation location) const {
-    return indices.lookup(location);
+    auto page = indices.find(location.getRawEncoding() / locations_in_page);
+    return page == indices.end() ? 0 : (*page->second)[location.getRawEncoding() % locations_in_page];
 }
 
 Span TokenRecorder::span_of(clang::SourceRange range) const {

@@ -3,17 +3,16 @@
 #pragma once
 
 #include "linker.h"
+#include "places.h"
 
 #include <clang/Lex/PPCallbacks.h>
 #include <clang/Lex/Preprocessor.h>
 
 namespace frontend {
 
-Location locate(const clang::SourceManager &sources, clang::SourceLocation location);
-
 class TokenRecorder : public clang::PPCallbacks {
   public:
-    explicit TokenRecorder(clang::Preprocessor &preprocessor);
+    TokenRecorder(clang::Preprocessor &preprocessor, Places &places);
 
     // Takes each token that the parser gets, injected ones aside.
     void record(const clang::Token &token);
@@ -49,19 +48,32 @@ class TokenRecorder : public clang::PPCallbacks {
     int end_offset(clang::SourceLocation last_token) const;
     bool is_spelled_in_resource_header(clang::SourceLocation location) const;
     clang::SourceLocation outside_resource_macros(clang::SourceLocation location) const;
-    std::string portable_spelling(const clang::Token &token) const;
-    Token *append(clang::SourceLocation location, clang::tok::TokenKind kind, llvm::StringRef text);
+    const char *portable_spelling(const clang::Token &token) const;
+    Token *append(clang::SourceLocation location, clang::tok::TokenKind kind, const char *text,
+                  unsigned length);
+
+    // Neighbouring locations share a page, as a table of single ones would not stay in the processor's cache.
+    static constexpr unsigned locations_in_page = 32;
+    using IndexPage = std::array<int, locations_in_page>;
+
+    struct MacroUse {
+        Span tokens;
+        clang::SourceLocation start;
+    };
 
     clang::Preprocessor &preprocessor;
     clang::SourceManager &sources;
+    Places &places;
     Unit *unit;
-    std::map<std::string, SourceFile> own_files; // by path
-    llvm::DenseMap<clang::FileID, SourceFile *> files;
-    llvm::DenseMap<clang::SourceLocation, int> indices;
+    std::map<std::string, SourceFile> own_files;               // by path
+    llvm::DenseMap<clang::SourceLocation, SourceFile *> files; // by where an inclusion starts
+    llvm::DenseSet<clang::SourceLocation> resource_headers;    // likewise
+    llvm::DenseMap<unsigned, std::unique_ptr<IndexPage>> indices;
     std::vector<clang::tok::TokenKind> kinds;
-    llvm::DenseMap<clang::SourceLocation, int> macro_ends;           // by where the use starts in its file
-    std::vector<std::pair<int, clang::SourceLocation>> macro_tokens; // each with that start
-    int pragma_operands = 0;                                         // still to come, and not to record
+    std::array<llvm::StringRef, clang::tok::NUM_TOKENS> punctuators;
+    llvm::DenseMap<clang::SourceLocation, int> macro_ends; // by where the use starts in its file
+    std::vector<MacroUse> macro_uses;
+    int pragma_operands = 0; // still to come, and not to record
 };
 
 } // namespace frontend
