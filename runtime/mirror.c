@@ -149,12 +149,9 @@ static void end_transfer(const Mirror *mirror, Range range, bool is_upload, doub
     if (!hybridc_is_profiling)
         return;
     hybridc_device_wait();
-    TransferRecord *record =
-        hybridc_record_transfer(mirror->allocation->record,
-                                is_upload && mirror->writer.file ? mirror->writer : hybridc_cause, is_upload);
-    record->copies++;
-    record->bytes += size_of(range);
-    record->milliseconds += hybridc_milliseconds() - start;
+    Cause cause = is_upload && mirror->writer.file ? mirror->writer : hybridc_cause;
+    hybridc_record_transfer(mirror->allocation->record, cause, is_upload, size_of(range),
+                            hybridc_milliseconds() - start);
 }
 
 static void upload(Mirror *mirror, Range range, bool is_whole) {

@@ -11,6 +11,7 @@ bool hybridc_is_profiling;
 _Thread_local Cause hybridc_cause;
 
 static char *json_path; // NULL for a table on stderr
+static long launches;
 static Profile profile = {.device = "the host"};
 
 double hybridc_milliseconds(void) {
@@ -39,6 +40,11 @@ KernelRecord *hybridc_record_kernel(const char *name, const HybridcSite *region)
     KernelRecord *kernel = hybridc_new(sizeof *kernel);
     *kernel = (KernelRecord){.name = name, .region = region};
     return APPEND(profile.kernels, kernel);
+}
+
+void hybridc_record_launch(KernelRecord *kernel) {
+    kernel->launches++;
+    launches++;
 }
 
 GeneralRecord *hybridc_record_general(const HybridcSite *region, const char *reason) {
@@ -72,7 +78,7 @@ ArrayRecord *hybridc_record_array(const char *name, long object) {
     return APPEND(profile.arrays, array);
 }
 
-TransferRecord *hybridc_record_transfer(ArrayRecord *array, Cause cause, bool is_upload) {
+static TransferRecord *transfer_of(ArrayRecord *array, Cause cause, bool is_upload) {
     cause.file = cause.file ? cause.file : "";
     FOR_EACH(TransferRecord, transfer, array->transfers)
         if (transfer->is_upload == is_upload && same_cause(transfer->cause, cause))
@@ -80,6 +86,16 @@ TransferRecord *hybridc_record_transfer(ArrayRecord *array, Cause cause, bool is
     cause.file = copy_of(cause.file); // its library may be unloaded
     APPEND(array->transfers, (TransferRecord){.cause = cause, .is_upload = is_upload});
     return LIST_END(array->transfers) - 1;
+}
+
+void hybridc_record_transfer(ArrayRecord *array, Cause cause, bool is_upload, size_t bytes,
+                             double milliseconds) {
+    TransferRecord *transfer = transfer_of(array, cause, is_upload);
+    transfer->occasions += transfer->copies == 0 || transfer->latest_launch != launches;
+    transfer->latest_launch = launches;
+    transfer->copies++;
+    transfer->bytes += bytes;
+    transfer->milliseconds += milliseconds;
 }
 
 static void report(void) {

@@ -31,6 +31,7 @@ typedef struct {
     Cause cause;
     bool is_upload;
     long copies;
+    long occasions, latest_launch; // copies with no launch between them are one occasion
     size_t bytes;
     double milliseconds;
 } TransferRecord;
@@ -62,11 +63,13 @@ void hybridc_record_device(const char *name, bool is_gpu);
 // The fastest one counts.
 void hybridc_record_copy(size_t bytes, double milliseconds);
 KernelRecord *hybridc_record_kernel(const char *name, const HybridcSite *region);
+void hybridc_record_launch(KernelRecord *kernel);
 GeneralRecord *hybridc_record_general(const HybridcSite *region, const char *reason);
 
 // A record that is no longer in use is taken up again, so a temporary array has one for all its lives.
 ArrayRecord *hybridc_record_array(const char *name, long object);
-TransferRecord *hybridc_record_transfer(ArrayRecord *array, Cause cause, bool is_upload);
+void hybridc_record_transfer(ArrayRecord *array, Cause cause, bool is_upload, size_t bytes,
+                             double milliseconds);
 
 double hybridc_milliseconds(void);
 

@@ -25,7 +25,7 @@ typedef struct {
     Cause cause;
     long copies;
     double bytes, milliseconds;
-    bool is_foreign;
+    bool is_foreign, has_bulk, has_downloads;
     int arrays;
     const ArrayRecord *latest;
     char names[LONGEST_NAMES];
@@ -53,6 +53,8 @@ static void add_transfer(Traffic *traffic, const ArrayRecord *array, const Trans
     traffic->bytes += (double)transfer->bytes;
     traffic->milliseconds += transfer->milliseconds;
     traffic->is_foreign |= array->is_foreign;
+    traffic->has_bulk |= transfer->bytes / (size_t)transfer->occasions > LARGEST_PIECE;
+    traffic->has_downloads |= !transfer->is_upload;
     if (traffic->latest == array)
         return;
     traffic->latest = array;
@@ -67,9 +69,20 @@ static const char *remedy_for(const Traffic *traffic) {
     if (traffic->cause.is_region)
         return traffic->is_foreign ? "allocate in a file that hybridc translates, so that the data can stay"
                                    : "keep the array between steps, and fill it in a region";
-    return traffic->bytes / (double)traffic->copies > LARGEST_PIECE
-               ? "make its loop a parallelRegion, or run it less often"
-               : "each copy waits for the device, so do this work in a region";
+    if (traffic->has_bulk)
+        return "make its loop a parallelRegion, or run it less often";
+    return traffic->has_downloads ? "each copy waits for the device, so do this work in a region"
+                                  : "each copy costs about as much as a launch";
+}
+
+typedef struct {
+    double bytes;
+    const char *name;
+} Unit;
+
+static const Unit *unit_for(double bytes) {
+    static const Unit units[] = {{1, "bytes"}, {1e3, "kB"}, {1e6, "MB"}};
+    return &units[(bytes >= 1e4) + (bytes >= 1e7)];
 }
 
 static void weigh_transfers(Ranking *ranking) {
@@ -77,7 +90,7 @@ static void weigh_transfers(Ranking *ranking) {
     FOR_EACH(ArrayRecord *, array, ranking->profile->arrays)
         FOR_EACH(TransferRecord, transfer, (*array)->transfers) {
             // The rows of a table share a record, and are copied once each.
-            if (transfer->copies <= MOST_HARMLESS_COPIES || (!(*array)->name && transfer->cause.is_region))
+            if (transfer->occasions <= MOST_HARMLESS_COPIES || (!(*array)->name && transfer->cause.is_region))
                 continue;
             size_t n = 0;
             while (n < lines.count && !same_cause(lines.items[n].cause, transfer->cause))
@@ -87,11 +100,12 @@ static void weigh_transfers(Ranking *ranking) {
             add_transfer(&lines.items[n], *array, transfer);
         }
     FOR_EACH(Traffic, traffic, lines) {
+        const Unit *unit = unit_for(traffic->bytes);
         double guess = traffic->bytes / typical_bus + (double)traffic->copies * typical_latency;
         offer(ranking, ranking->profile->is_on_gpu ? traffic->milliseconds : guess, traffic->cause.file,
-              traffic->cause.line, "%s moves %s in %ld copies, %.0f kB in all; %s",
+              traffic->cause.line, "%s moves %s in %ld copies, %.0f %s in all; %s",
               traffic->cause.is_region ? "this region" : "host code here", traffic->names, traffic->copies,
-              traffic->bytes / 1e3, remedy_for(traffic));
+              traffic->bytes / unit->bytes, unit->name, remedy_for(traffic));
     }
     free(lines.items);
 }

@@ -49,7 +49,7 @@ void hybridc_count_bytes(const void *array, double bytes) {
 // Returns where the launch's time goes.
 static double *record_launch(KernelRecord *kernel) {
     const GeneralRecord *general = hybridc_running_general();
-    kernel->launches++;
+    hybridc_record_launch(kernel);
     kernel->bytes += counted_bytes;
     kernel->general_bytes += general ? counted_bytes : 0;
     counted_bytes = 0;

@@ -321,15 +321,20 @@ static void write_moves(const Place *loop, const GPtrArray *moves) {
     FOR_EACH(Move, move, moves)
         if (move->loop == loop && move->check->is_written)
             g_ptr_array_add(written, (char *)move_text(move, current, true));
+    const char *indentation = indentation_at(loop->unit, loop->node->span.first);
+    g_autoptr(GString) text = g_string_new("{\n");
     FOR_EACH(Move, move, moves) {
         if (move->loop != loop)
             continue;
         bool is_written = g_ptr_array_find(written, move_text(move, current, true), NULL);
-        add_unique(lines, (char *)move_text(move, current, is_written));
+        const char *line = move_text(move, current, is_written);
+        // The profile blames a transfer on the line of its check, which must be that of the access.
+        if (add_unique(lines, (char *)line))
+            g_string_append_printf(text, "#line %d\n%s%s\n", MAX(move->lvalue->location.line, 1), indentation,
+                                   line);
     }
-    const char *line_end = arena_format("\n%s", indentation_at(loop->unit, loop->node->span.first));
     edit_wrap(loop->unit, span_with_loop_pragmas(loop->unit, loop->node),
-              arena_format("{%s%s", line_end, each_followed_by(lines, line_end)), " }");
+              arena_format("%s%s", text->str, indentation), " }");
 }
 
 void hoist_checks(GPtrArray *checks, GPtrArray *previewed) {

@@ -10,6 +10,7 @@
 typedef struct {
     const Hooking *hooking;
     GHashTable *declared; // the variables of a nest's loop
+    GPtrArray *counters;  // of the loops around the current node; NULL for one that cannot be shown
 } Walk;
 
 static bool is_local(const Walk *walk, const Variable *variable) {
@@ -39,7 +40,8 @@ static void hook_store(const Walk *walk, const Node *store) {
         give_address(variable);
     int number =
         add_hook(walk, (Hook){.is_store = true, .variable = variable, .objects = objects_of_lvalue(lvalue)});
-    const char *arguments = describe_store(walk->hooking, number, lvalue, store->op != OP_NONE);
+    const char *arguments =
+        describe_store(walk->hooking, number, lvalue, store->op != OP_NONE, walk->counters);
     wrap_lvalue(walk->hooking->unit, lvalue, arena_format("HYBRIDC_LOGGED(%s", arguments));
 }
 
@@ -101,6 +103,18 @@ static void hook_library_call(const Walk *walk, const Node *call) {
     }
 }
 
+// One whose name means the same all through the body.
+static Variable *visible_counter(Node *loop) {
+    LoopHeader header;
+    if (!match_loop_header(loop, &header) || !is_integer(header.counter->type) ||
+        header.counter->type->is_volatile)
+        return NULL;
+    FOR_EACH_NODE(node, loop->children[FOR_BODY])
+        if (node->kind == NODE_DECLARE && g_strcmp0(node->variable->name, header.counter->name) == 0)
+            return NULL;
+    return header.counter;
+}
+
 // Parents come first, so that their wraps are outside. An array that is only subscripted gives no address
 // away.
 static void visit(const Walk *walk, Node *node, bool is_subscripted) {
@@ -115,9 +129,14 @@ static void visit(const Walk *walk, Node *node, bool is_subscripted) {
         hook_address(walk, node->children[0]);
     else if (*library_call_name(node) && node->span.first)
         hook_library_call(walk, node);
-    for (int n = 0; n < node->count; n++)
+    for (int n = 0; n < node->count; n++) {
+        bool is_body = node->kind == NODE_FOR && n == FOR_BODY;
+        if (is_body)
+            g_ptr_array_add(walk->counters, visible_counter(node));
         visit(walk, node->children[n],
               n == 0 && (node->kind == NODE_INDEX || node->kind == NODE_DEREFERENCE));
+        g_ptr_array_set_size(walk->counters, (gint)walk->counters->len - is_body);
+    }
 }
 
 void add_hooks(const Hooking *hooking) {
@@ -125,5 +144,6 @@ void add_hooks(const Hooking *hooking) {
     FOR_EACH_NODE(node, hooking->tree)
         if (node->kind == NODE_DECLARE && node->variable->storage != STORAGE_FILE)
             g_hash_table_add(declared, node->variable);
-    visit(&(Walk){hooking, declared}, hooking->tree, false);
+    g_autoptr(GPtrArray) counters = g_ptr_array_new();
+    visit(&(Walk){hooking, declared, counters}, hooking->tree, false);
 }

@@ -26,8 +26,9 @@ void add_hooks(const Hooking *hooking);
 
 // stores.c
 // Declares the HybridcStore for a store to an lvalue, and makes its subscripts leave their values. Returns
-// the arguments of HYBRIDC_LOGGED that come before the lvalue.
-const char *describe_store(const Hooking *hooking, int number, Node *lvalue, bool is_update);
+// the arguments of HYBRIDC_LOGGED that come before the lvalue. `counters` are those of the loops around it.
+const char *describe_store(const Hooking *hooking, int number, Node *lvalue, bool is_update,
+                           GPtrArray *counters);
 // The same for what a library stores through a pointer, as elements of the type.
 void describe_library_store(const Hooking *hooking, int number, Node *pointer, Type *element);
 

@@ -164,8 +164,12 @@ static bool ends_in_subscript(Node *lvalue, GPtrArray *indices) {
     return indices->len > 0 && indices->pdata[indices->len - 1] == lvalue;
 }
 
-static GPtrArray *integers_in(Node *lvalue) {
+// The counters tell what a flat subscript such as `c` stands for.
+static GPtrArray *integers_for(Node *lvalue, GPtrArray *counters) {
     GPtrArray *variables = g_ptr_array_new();
+    FOR_EACH(Variable, counter, counters)
+        if (counter && variables->len < MOST_DETAILS / 2)
+            add_unique(variables, counter);
     bool declares = contains_kind(lvalue, NODE_STATEMENTS);
     FOR_EACH_NODE(node, declares ? NULL : lvalue)
         if (node != lvalue && node->kind == NODE_VARIABLE && is_integer(node->type) &&
@@ -174,11 +178,12 @@ static GPtrArray *integers_in(Node *lvalue) {
     return variables;
 }
 
-const char *describe_store(const Hooking *hooking, int number, Node *lvalue, bool is_update) {
+const char *describe_store(const Hooking *hooking, int number, Node *lvalue, bool is_update,
+                           GPtrArray *counters) {
     Unit *unit = hooking->unit;
     Node *part = addressable_part(lvalue);
     g_autoptr(GPtrArray) indices = g_ptr_array_new();
-    g_autoptr(GPtrArray) variables = integers_in(part);
+    g_autoptr(GPtrArray) variables = integers_for(part, counters);
     g_autoptr(GString) details = g_string_new(NULL);
     g_autoptr(GString) names = g_string_new(NULL);
     const char *pattern = pattern_of(unit, part, indices, false);

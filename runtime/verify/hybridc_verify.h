@@ -24,7 +24,7 @@ typedef struct {
     int line, column;
     const char *text;      // as it is written
     const char *pattern;   // the same, with a line feed for each subscript
-    const char *variables; // the integers that it names, each followed by a space
+    const char *variables; // the counters around it and the integers that it names, each followed by a space
     int rank, is_update;
     HybridcSize stride; // of its parts, in a call such as memcpy that writes many elements
     int part_count;

@@ -84,19 +84,20 @@ static void print_values(const Difference *element) {
             hybridc_tolerance(&element->part));
 }
 
-static bool has_name(const char *names, const char *name, size_t length) {
-    for (; *names; names = strchr(names, ' ') + 1)
-        if (strncmp(names, name, length + 1) == 0)
+static bool is_in_store(const char *name, size_t length, long value) {
+    const long *known = hybridc_description.variables;
+    for (const char *names = hybridc_description.store->variables; *names; names = strchr(names, ' ') + 1)
+        if (*known++ == value && strncmp(names, name, length + 1) == 0)
             return true;
     return false;
 }
 
-// Leaves out those in `known`. Returns the separator for the next.
-static const char *print_variables(const char *names, const long *values, const char *known,
+// Returns the separator for the next.
+static const char *print_variables(const char *names, const long *values, bool are_of_region,
                                    const char *separator) {
     for (size_t length; *names; names += length + 1, values++) {
         length = strcspn(names, " ");
-        if (has_name(known, names, length))
+        if (are_of_region && is_in_store(names, length, *values))
             continue;
         fprintf(stderr, "%s%.*s = %ld", separator, (int)length, names, *values);
         separator = ", ";
@@ -110,9 +111,9 @@ static void print_store(const Difference *element) {
     print_place(store->file, store->line, store->column, "note");
     fprintf(stderr, "the serial code stores %s as '%s'", element->is_stray ? "the nearest element" : "it",
             store->text);
-    const char *separator = print_variables(description->check.counter_names, description->check.counters,
-                                            store->variables, ", with ");
-    print_variables(store->variables, description->variables, "", separator);
+    const char *separator =
+        print_variables(description->check.counter_names, description->check.counters, true, ", with ");
+    print_variables(store->variables, description->variables, false, separator);
     fputc('\n', stderr);
 }
 

@@ -24,7 +24,7 @@ static void diffuse(int is_forced) {
 }
 
 // Two faces are read, and two written.
-// CHECK-SAME: "name":"wrap","launches":5,{{[^}]*}}"least_bytes":48000,
+// CHECK-SAME: "name":"wrap","launches":6,{{[^}]*}}"least_bytes":57600,
 static void wrap(void) {
 #pragma hybrid parallelRegion domName(j, k) template(wrap)
     for (int j = 0; j < NY; j++)
@@ -44,8 +44,18 @@ int main(int count, char **words) {
         // CHECK-DAG: "array":"t","direction":"upload","copies":4,"bytes":384000,{{[^}]*}}"cause":"host",{{[^}]*}}"line":[[@LINE+2]]}
         // TABLE: 1. {{.*}}profile.c:[[@LINE+1]]: host code here moves {{.*}} in 9 copies, 864 kB in all; make its loop a parallelRegion
         memcpy(t, next, sizeof t);
-        // TABLE-NEXT: 2. {{.*}}profile.c:[[@LINE+1]]: host code here moves 'area' in 4 copies{{.*}} each copy waits
+        // TABLE-NEXT: 2. {{.*}}profile.c:[[@LINE+1]]: host code here moves 'area' in 4 copies{{.*}} each copy costs
         area[2][3] = step;
     }
+    // The checks of a loop run ahead of it, and must keep the lines of its accesses. This one makes many
+    // copies, but runs once, so it needs no mending.
+    // TABLE-NEXT: 3. {{.*}} wrap ran its general form in 6 of 6 launches: {{.*}} another order
+    wrap();
+    for (int j = 0; j < NY; j++)
+        for (int i = 0; i < NX; i++) {
+            t[j][i][0] = area[j][i];
+            // CHECK-DAG: "array":"next","direction":"download","copies":16,{{[^}]*}}"line":[[@LINE+1]]}
+            kept[j][i][0] = next[j][i][0];
+        }
     printf("%.12e\n", t[3][5][5]);
 }

@@ -12,7 +12,7 @@
 // RUN: %status %folder/program | FileCheck %s --check-prefix=VALUE
 // VALUE:      error: region 'heat' differs in launch 2: 'column[2]' is 1.376 on emulate and 1.375 in the serial
 // VALUE-SAME: code: an error of 8.4e-05, where the tolerance is 1e-09
-// VALUE-NEXT: note: the serial code stores it as 'column[k]', with j = 3, i = 1, k = 2
+// VALUE-NEXT: note: the serial code stores it as 'column[c]', with j = 3, i = 1, k = 2, c = 2
 // VALUE-NEXT: note: that is element 102 of the memory that regions first used as 't'
 // VALUE-NOT:  error:
 // VALUE:      heat 4 {{.*}} differs in 1
@@ -48,8 +48,10 @@ static double t[NY][NX][NZ], slope[NY][NX][NZ], next[NY][NX][NZ], load[NY * NX][
 static int owner[NY][NX];
 
 static void heat_column(double *column, int is_source) {
-    for (int k = 0; k < NZ; k++)
-        column[k] = is_source && k == 2 ? 1 + 0.375 * is_source : column[k] + 1;
+    for (int k = 0; k < NZ; k++) {
+        int c = k;
+        column[c] = is_source && k == 2 ? 1 + 0.375 * is_source : column[k] + 1;
+    }
 }
 
 static void smooth(void) {
