@@ -18,7 +18,8 @@ from harness.cases import Tools
 from harness.commands import PATIENCE_SECONDS
 from harness.lit_formats import ScriptFormat
 
-build = tests.parent / "build"
+is_sanitized = "sanitizers" in lit_config.params
+build = tests.parent / ("build/sanitized" if is_sanitized else "build")
 
 config.name = "hybridc"
 config.test_format = ScriptFormat()
@@ -26,7 +27,7 @@ config.suffixes = [".c", ".cu", ".test"]
 config.excludes = ["Inputs", "harness"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "test")
-config.available_features = machine.features()
+config.available_features = machine.features() | ({"sanitizers"} if is_sanitized else set())
 config.tools = Tools(build / "bin/hybridc", build / "test/runtime-cache")
 
 # Ends a test that loops for ever, and keeps those that abort from dumping core.
