@@ -19,6 +19,7 @@ add_compile_options(-Wall -Wextra)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0 gio-2.0)
 pkg_check_modules(ISL REQUIRED IMPORTED_TARGET isl)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 include(tool/cmake/find_llvm.cmake)
 
 add_subdirectory(passes)

@@ -1,5 +1,6 @@
 #include "back_end.h"
 
+#include "explain/explain.h"
 #include "inspect.h"
 #include "print/file.h"
 #include "reproducible/reproducible.h"
@@ -50,6 +51,7 @@ static void translate_kernel(Printer *printer, Region *region, Kernel *kernel) {
         note_uses(region, kernel->fast->launch);
     optimise(region, kernel);
     run(region, kernel, "storage", place_storage);
+    summarise_kernel(region, kernel->fast);
     run(region, kernel, "lower", lower_accesses);
     run(region, kernel, "map", map_and_specialise);
     print_forms(printer, region, kernel);
@@ -60,6 +62,7 @@ const char *kernel_file_text(GPtrArray *regions, GPtrArray *runs) {
     Printer *printer = open_kernel_file();
     FOR_EACH(Region, region, regions) {
         gsize start = printer->text->len;
+        summarise_region(region);
         choose_math_in_clones(region);
         FOR_EACH(Function, clone, region->clones)
             keep_products_apart(region->options, clone->body);

@@ -35,10 +35,11 @@ typedef struct {
     GPtrArray *settings;     // of Setting; a later one wins
     GPtrArray *known_values; // of KnownValue
     bool keep_regions;
-    bool verifies;          // each region also runs as serial code, and the results are compared
-    bool check_ir;          // run the IR checker after each pass
-    const char *dump_after; // the name of a pass, or NULL
-    GPtrArray *blocks;      // of BlockShape
+    bool verifies;                   // each region also runs as serial code, and the results are compared
+    bool check_ir;                   // run the IR checker after each pass
+    const char *dump_after;          // the name of a pass, or NULL
+    GPtrArray *blocks;               // of BlockShape
+    struct Explanation *explanation; // for `hybridc explain`; else NULL
 } Options;
 
 G_END_DECLS

@@ -7,6 +7,7 @@
 
 #include "choices.h"
 #include "compile_commands.h"
+#include "explain.h"
 #include "output.h"
 #include "pipeline.h"
 #include "support/arena.h"
@@ -30,11 +31,13 @@ static const char summary[] =
     "  hybridc build     --target=T -o PROGRAM FILE... [-- compiler and linker flags]\n"
     "  hybridc tune      --target=T -o TUNING  FILE... [-- compiler and linker flags]\n"
     "  hybridc verify    --target=T            FILE... [-- compiler and linker flags]\n"
+    "  hybridc explain  [--target=T]           FILE... [-- compiler flags]\n"
     "\n"
     "`translate` writes a self-contained folder, in which `make` builds DIR/program.\n"
     "`build` does both, and keeps only the program, or a library named *.a or *.so.\n"
     "`tune` times variants of each kernel.\n"
-    "`verify` runs each region both as serial code and on the target, and compares.";
+    "`verify` runs each region both as serial code and on the target, and compares.\n"
+    "`explain` shows kernels, the host lines that move data, and loops that lack a pragma.";
 
 static const char description[] =
     "CC names the host compiler (default: gcc). Run a translated program with\n"
@@ -44,7 +47,7 @@ static const char description[] =
 
 // The options as they were typed.
 typedef struct {
-    char *target, *output, *dump_after, *tuning, *run, *tolerance, *database;
+    char *target, *output, *dump_after, *tuning, *run, *tolerance, *format, *database;
     char **blocks, **disabled, **settings, **known_values, **operands;
     gboolean keep_regions, relaxed, reproducible, remarks, check_ir, parseable_fixits, exports, verifies,
         help, version;
@@ -133,6 +136,8 @@ static Arguments read_arguments(int count, char **words) {
          "For `tune`: write a folder that tunes on another machine", NULL},
         {"parseable-fixits", 0, 0, G_OPTION_ARG_NONE, &given.parseable_fixits,
          "Also print each fix-it in the form that editors read", NULL},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.format,
+         "For `explain`: text, json, or dot (a call graph for Graphviz)", "F"},
         {"dump-after", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.dump_after, "Print what a pass made",
          "PASS"},
         {"check-ir", 0, 0, G_OPTION_ARG_NONE, &given.check_ir, "Check the translator's data after each pass",
@@ -163,7 +168,7 @@ static Arguments read_arguments(int count, char **words) {
 
 static Action read_action(char **operands) {
     if (!operands)
-        wrong_call("expected a command: translate, build, verify or tune");
+        wrong_call("expected a command: translate, build, verify, explain or tune");
     if (g_str_equal(operands[0], "translate"))
         return ACTION_TRANSLATE;
     if (g_str_equal(operands[0], "build"))
@@ -172,7 +177,9 @@ static Action read_action(char **operands) {
         return ACTION_TUNE;
     if (g_str_equal(operands[0], "verify"))
         return ACTION_VERIFY;
-    wrong_call("expected the command translate, build, verify or tune, but found '%s'", operands[0]);
+    if (g_str_equal(operands[0], "explain"))
+        return ACTION_EXPLAIN;
+    wrong_call("expected the command translate, build, verify, explain or tune, but found '%s'", operands[0]);
 }
 
 static Target read_target(const char *name) {
@@ -322,6 +329,19 @@ static void read_verify_options(Request *request, const Arguments *given) {
                    given->tolerance);
 }
 
+static void read_explain_options(Request *request, Arguments *given) {
+    if (request->action != ACTION_EXPLAIN) {
+        if (given->format)
+            wrong_call("--format is an option of 'hybridc explain'");
+        return;
+    }
+    if (given->output)
+        wrong_call("'hybridc explain' writes to its standard output, and takes no -o");
+    request->format = given->format ? given->format : explanation_formats[0];
+    require_known("format", request->format, explanation_formats, "the formats are");
+    given->target = given->target ? given->target : (char *)target_names[TARGET_CUDA];
+}
+
 // Adds the words before `--`, and returns those after it. As for GCC, `@name` is a plain word without such a
 // file.
 static char **split_words(char **words, GPtrArray *ours, GPtrArray *read_files) {
@@ -354,10 +374,11 @@ Request read_command_line(char **words) {
         exit(EXIT_SUCCESS);
     }
     Request request = {.action = read_action(given.operands)};
+    read_explain_options(&request, &given);
     request.options = read_options(&given);
     read_verify_options(&request, &given);
     request.output = request.action == ACTION_VERIFY ? PROGRAM_NAME : given.output;
-    if (!request.output || !*request.output)
+    if (request.action != ACTION_EXPLAIN && (!request.output || !*request.output))
         wrong_call("-o is missing; it names the %s to write",
                    request.action == ACTION_BUILD                    ? "program"
                    : request.action == ACTION_TUNE && !given.exports ? "tuning file"

@@ -5,7 +5,7 @@
 #include "options.h"
 #include "support/diagnostics.h"
 
-typedef enum { ACTION_TRANSLATE, ACTION_BUILD, ACTION_TUNE, ACTION_VERIFY } Action;
+typedef enum { ACTION_TRANSLATE, ACTION_BUILD, ACTION_TUNE, ACTION_VERIFY, ACTION_EXPLAIN } Action;
 
 typedef struct {
     Action action;
@@ -18,6 +18,8 @@ typedef struct {
 
     char **run;            // for `tune` and `verify`: the program's arguments
     const char *tolerance; // as it was typed; NULL for the default
+
+    const char *format; // for `explain`
 
     // For `tune`.
     bool exports;

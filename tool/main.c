@@ -4,6 +4,7 @@
 #include "build.h"
 #include "command_line.h"
 #include "depfile.h"
+#include "explain.h"
 #include "faults.h"
 #include "frontend.h"
 #include "output.h"
@@ -21,6 +22,7 @@ typedef struct {
     Program *program;
     GPtrArray *files;  // of OutputFile; NULL after errors
     GPtrArray *inputs; // the paths of all that was read
+    bool is_explained;
 } Translation;
 
 static const SourceToParse *sources_to_parse(const Request *request) {
@@ -39,6 +41,10 @@ static void translate(void *argument) {
     Translation *translation = argument;
     const Request *request = &translation->request;
     translation->program = parse_program(sources_to_parse(request));
+    if (request->action == ACTION_EXPLAIN) {
+        translation->is_explained = translation->program && explain(request, translation->program);
+        return;
+    }
     GPtrArray *kernels = translation->program ? run_passes(translation->program, &request->options) : NULL;
     translation->inputs = g_ptr_array_new();
     translation->files =
@@ -52,7 +58,7 @@ int main(G_GNUC_UNUSED int count, char **words) {
         return tune(&translation.request) ? EXIT_SUCCESS : STATUS_INPUT_ERROR;
     run_on_large_stack(translate, &translation);
     if (!translation.files)
-        return STATUS_INPUT_ERROR;
+        return translation.is_explained ? EXIT_SUCCESS : STATUS_INPUT_ERROR;
     const Request *request = &translation.request;
     GPtrArray *inputs = translation.inputs;
     defer_signals();

@@ -1,6 +1,7 @@
 // Puts each nest in a block, with an `omp` pragma before it and the profile's calls around it.
 #include "host/openmp.h"
 
+#include "explain/explain.h"
 #include "host/edit.h"
 #include "host/openmp_loops.h"
 #include "host/pragmas.h"
@@ -120,6 +121,8 @@ static void annotate(const Plan *plan) {
     const Nest *nest = plan->nest;
     g_autoptr(GPtrArray) before = g_ptr_array_new();
     g_autoptr(GPtrArray) after = g_ptr_array_new();
+    g_autoptr(GPtrArray) divided = plan->is_serial ? g_ptr_array_new() : collapsed_loops(plan);
+    summarise_threads(plan->options, nest, divided);
     edit_prepend(plan->unit, "#include \"hybridc_openmp.h\"");
     retire_loop_pragmas(plan->unit, nest->loop);
     add_line(before, "{");

@@ -233,7 +233,7 @@ static bool is_light_stencil(const Plan *plan) {
            !(is_constant_polynomial(range, &distance) && llabs(distance) < SHORT_LOOP);
 }
 
-static GPtrArray *collapsed_loops(const Plan *plan) {
+GPtrArray *collapsed_loops(const Plan *plan) {
     GPtrArray *loops = g_ptr_array_new();
     g_ptr_array_add(loops, plan->nest->loop);
     if (plan->nest->has_inner_scratch || is_light_stencil(plan))

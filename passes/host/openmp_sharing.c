@@ -2,6 +2,7 @@
 // none, the nest runs on one thread, with a warning.
 #include "analysis/call_graph.h"
 #include "analysis/points_to.h"
+#include "explain/explain.h"
 #include "host/openmp_plan.h"
 #include "host/tokens.h"
 #include "ir/build.h"
@@ -177,6 +178,8 @@ static void make_serial(Plan *plan, const char *reason, const char *name, const 
     if (!plan->is_serial)
         report_warning(plan->nest->directive->location, "this region runs on one thread, since '%s' %s; %s",
                        name, reason, remedy);
+    note_finding(plan->options, plan->nest, "refused", plan->nest->directive->location,
+                 "this region runs on one thread, since '%s' %s", name, reason);
     plan->is_serial = true;
 }
 

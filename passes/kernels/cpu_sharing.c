@@ -1,5 +1,6 @@
 // Tells the `openmp` target, in terms of the user's own variables, what each thread needs of its own.
 #include "analysis/call_graph.h"
+#include "explain/explain.h"
 #include "kernels/sharing.h"
 #include "support/diagnostics.h"
 
@@ -45,6 +46,9 @@ void report_serial(Region *region, const Usage *usage, const char *reason) {
                    "declare it inside the loop, or add private(%s)",
                    usage->loop->counter->node->variable->name, access_name(access), reason,
                    clause_text(region, usage, NULL));
+    note_finding(region->options, region->nest, "refused", usage->loop->node->location,
+                 "the loop over '%s' runs on one thread, since its iterations all write '%s', which %s",
+                 usage->loop->counter->node->variable->name, access_name(access), reason);
     if (usage->loop->parallel == outermost_loop(region))
         region->nest->serial_reason = reason;
 }

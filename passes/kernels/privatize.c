@@ -3,6 +3,7 @@
 // A loop whose scratch cannot be copied becomes sequential.
 #include "analysis/dependence.h"
 #include "analysis/points_to.h"
+#include "explain/explain.h"
 #include "kernels/sharing.h"
 #include "support/diagnostics.h"
 
@@ -408,10 +409,18 @@ static bool privatize_first(Region *region, GPtrArray *ended, GArray *surveys) {
         FOR_EACH(Usage, usage, usages) {
             if (has_ended(ended, usage) || !is_scratch(region, usage))
                 continue;
+            const Access *first = usage->accesses->pdata[0];
+            const char *name = access_name(first);
+            Location location = first->node->location;
             const char *obstacle = privatize_usage(region, &survey, usage, ended);
             if (obstacle) {
                 report_serial(region, usage, obstacle);
                 make_sequential(loop->parallel);
+            } else {
+                note_finding(region->options, region->nest, "privatized", location,
+                             "'%s' has a copy in each iteration, since %s", name,
+                             usage->clause ? "a clause says so"
+                                           : "all write it, and none reads what another wrote");
             }
             return true;
         }

@@ -2,6 +2,7 @@
 // that stands between them becomes a kernel too, and control flow that the host can follow stays there. A
 // variable that crosses from one kernel to another is recomputed, or else extended by the loops around it.
 #include "analysis/address.h"
+#include "explain/explain.h"
 #include "ir/jumps.h"
 #include "kernels/kernel.h"
 #include "support/diagnostics.h"
@@ -102,9 +103,14 @@ static Node *without_regions(Node *node, G_GNUC_UNUSED void *context) {
 
 static void keep_whole(const Splitter *splitter, Node *statement, const char *reason) {
     FOR_EACH_NODE(node, statement)
-        if (node->kind == NODE_PARALLEL || (node->kind == NODE_REGION && wants_split(splitter, node)))
-            report_remark(node->location, "this %s within the kernel of the code around it, since %s",
-                          node->kind == NODE_PARALLEL ? "loop runs sequentially" : "region runs", reason);
+        if (node->kind == NODE_PARALLEL || (node->kind == NODE_REGION && wants_split(splitter, node))) {
+            const char *text =
+                arena_format("this %s within the kernel of the code around it, since %s",
+                             node->kind == NODE_PARALLEL ? "loop runs sequentially" : "region runs", reason);
+            report_remark(node->location, "%s", text);
+            note_finding(splitter->region->options, splitter->region->nest, "refused", node->location, "%s",
+                         text);
+        }
     *statement = *rewrite(node_moved(statement), without_markers, NULL);
 }
 
@@ -205,6 +211,10 @@ static void extend_variables(Splitter *splitter, const Frame *frame, Node *block
         if (statement->kind == NODE_DECLARE && !repeats(splitter, statement) &&
             crosses_kernels(splitter, block, n)) {
             Variable *local = statement->variable;
+            note_finding(splitter->region->options, splitter->region->nest, "extended", local->location,
+                         "'%s' has a copy for each column in device memory, since it lives from one kernel "
+                         "to the next",
+                         local->name);
             block->children[n] =
                 statement->children[0]
                     ? located(make_assign(make_variable(local), statement->children[0]), statement->location)

@@ -1,6 +1,7 @@
 // Turns the members of a run that have come together into regions of their own.
 #include "merge/merge.h"
 
+#include "explain/explain.h"
 #include "host/edit.h"
 #include "host/identity.h"
 
@@ -39,6 +40,10 @@ static Region *merged_region(const Run *run, const Cluster *cluster, GPtrArray *
     for (guint n = cluster->first; n <= cluster->last; n++) {
         const Member *member = run->members->pdata[n];
         g_ptr_array_extend(region->clones, member->region->clones, NULL, NULL);
+        note_finding(region->options, member->region->nest, "fused", run->function->location,
+                     "runs as a part of %s when %s launches it", nest->name, run->function->name);
+        note_finding(region->options, nest, "fused", member->region->nest->directive->location,
+                     "does the work of %s", member->region->nest->name);
         if (!member->is_absorbed)
             add_kernel(region, member);
     }

@@ -3,7 +3,6 @@
 //
 // Legal if all lanes make the update together, and its target does not depend on the spectral point.
 #include "optimise/optimise.h"
-#include "support/diagnostics.h"
 
 static bool depends_on_thread(const Facts *facts, Node *expression, const Context *context) {
     for (; context; context = context->outer)
@@ -56,8 +55,8 @@ GPtrArray *find_row_sums(const Region *region, const Kernel *kernel, const Surve
             !depends_on(survey->facts, access->lvalue, counter) &&
             is_made_in_step(survey->facts, access->context))
             add_unique(sums, access->node);
-    if (sums->len > 0 && region->options->wants_remarks)
-        report_remark(parallel->location, "warps sum over '%s' before they update a column [shuffle]",
-                      counter->name);
+    if (sums->len > 0)
+        remark(&(Work){.region = (Region *)region, .kernel = (Kernel *)kernel, .pass = "shuffle"},
+               parallel->location, "warps sum over '%s' before they update a column", counter->name);
     return sums->len > 0 ? g_steal_pointer(&sums) : NULL;
 }

@@ -2,6 +2,7 @@
 // may reorder it: the ledgers do not mind.
 #include "reproducible/reproducible.h"
 
+#include "explain/explain.h"
 #include "support/diagnostics.h"
 
 bool is_tallied(const Options *options, Operator op, const Type *type) {
@@ -47,8 +48,12 @@ static Node *inner_reduction(const Region *region) {
 }
 
 void order_inner_reductions(Region *region) {
-    for (Node *loop; region->options->is_reproducible && (loop = inner_reduction(region));)
+    for (Node *loop; region->options->is_reproducible && (loop = inner_reduction(region));) {
+        note_finding(
+            region->options, region->nest, "refused", loop->location,
+            "this loop runs sequentially, so that --reproducible can keep the order of its reduction");
         make_sequential(loop);
+    }
 }
 
 // Flattening has taken the lengths out of variably modified types, but the call site still knows them.

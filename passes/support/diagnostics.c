@@ -182,6 +182,12 @@ void release_messages(void) {
         report(g_array_index(messages, Message, n));
 }
 
+void drop_messages(void) {
+    g_autoptr(GArray) messages = g_steal_pointer(&held);
+    for (guint n = 0; n < messages->len; n++)
+        g_free(g_array_index(messages, Message, n).text);
+}
+
 // Other threads may be at work, so nothing is torn down.
 G_NORETURN static void leave(int status) {
     fflush(stdout);

@@ -29,6 +29,8 @@ void use_parseable_fixes(void);
 void hold_messages(void);
 // One thread at a time may do this, or report without holding.
 void release_messages(void);
+// The same, but they are never printed or counted.
+void drop_messages(void);
 
 // Ends the run after an error that is too costly to go on from. No output has been written by then.
 G_NORETURN void give_up(void);
