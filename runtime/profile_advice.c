@@ -12,7 +12,7 @@ static const double good_share = 0.75;
 
 // A start and an end may each copy an array. More than that happens in a loop.
 enum { MOST_HARMLESS_COPIES = 2 };
-enum { MOST_NAMES = 4, LONGEST_NAMES = 160, LARGEST_PIECE = 4096 };
+enum { MOST_NAMES = 4, LONGEST_NAMES = 160, LARGEST_PIECE = 4096, WIDEST_GAP = 3 };
 
 typedef struct {
     const Profile *profile;
@@ -20,14 +20,20 @@ typedef struct {
     int count;
 } Ranking;
 
-// What one line moves again and again.
+typedef struct {
+    const ArrayRecord *array;
+    const TransferRecord *transfer;
+    int number;
+} Movement;
+
+// What one line, or one loop, moves again and again.
 typedef struct {
     Cause cause;
+    int last_line;
     long copies;
     double bytes, milliseconds;
     bool is_foreign, has_bulk, has_downloads;
     int arrays;
-    const ArrayRecord *latest;
     char names[LONGEST_NAMES];
 } Traffic;
 
@@ -48,21 +54,47 @@ __attribute__((format(printf, 5, 6))) static void offer(Ranking *ranking, double
     va_end(arguments);
 }
 
-static void add_transfer(Traffic *traffic, const ArrayRecord *array, const TransferRecord *transfer) {
-    traffic->copies += transfer->copies;
-    traffic->bytes += (double)transfer->bytes;
-    traffic->milliseconds += transfer->milliseconds;
-    traffic->is_foreign |= array->is_foreign;
-    traffic->has_bulk |= transfer->bytes / (size_t)transfer->occasions > LARGEST_PIECE;
-    traffic->has_downloads |= !transfer->is_upload;
-    if (traffic->latest == array)
+static bool is_bulk(const TransferRecord *transfer) {
+    return transfer->bytes / (size_t)transfer->occasions > LARGEST_PIECE;
+}
+
+static int by_line(const void *a, const void *b) {
+    const Movement *first = a, *second = b;
+    Cause one = first->transfer->cause, other = second->transfer->cause;
+    int order = strcmp(one.file, other.file);
+    order = order ? order : one.line - other.line;
+    return order ? order : first->number - second->number;
+}
+
+// Sweeps on neighbouring lines are taken for one loop, which should not fill the whole list.
+static bool continues(const Traffic *traffic, const TransferRecord *transfer) {
+    Cause cause = transfer->cause;
+    int gap = traffic->has_bulk && is_bulk(transfer) && !cause.is_region ? WIDEST_GAP : 0;
+    return cause.is_region == traffic->cause.is_region && strcmp(cause.file, traffic->cause.file) == 0 &&
+           cause.line <= traffic->last_line + gap;
+}
+
+static void add_name(Traffic *traffic, const ArrayRecord *array) {
+    char quoted[LONGEST_NAMES];
+    snprintf(quoted, sizeof quoted, "'%s'", array_name(array));
+    if (strstr(traffic->names, quoted))
         return;
-    traffic->latest = array;
     size_t used = strlen(traffic->names);
     if (++traffic->arrays <= MOST_NAMES)
         snprintf(traffic->names + used, LONGEST_NAMES - used, "%s'%s'", used ? ", " : "", array_name(array));
     else if (traffic->arrays == MOST_NAMES + 1)
         snprintf(traffic->names + used, LONGEST_NAMES - used, " and others");
+}
+
+static void add_transfer(Traffic *traffic, const ArrayRecord *array, const TransferRecord *transfer) {
+    traffic->last_line = transfer->cause.line;
+    traffic->copies += transfer->copies;
+    traffic->bytes += (double)transfer->bytes;
+    traffic->milliseconds += transfer->milliseconds;
+    traffic->is_foreign |= array->is_foreign;
+    traffic->has_bulk |= is_bulk(transfer);
+    traffic->has_downloads |= !transfer->is_upload;
+    add_name(traffic, array);
 }
 
 static const char *remedy_for(const Traffic *traffic) {
@@ -85,29 +117,37 @@ static const Unit *unit_for(double bytes) {
     return &units[(bytes >= 1e4) + (bytes >= 1e7)];
 }
 
+static void weigh_traffic(Ranking *ranking, const Traffic *traffic) {
+    char mover[64];
+    if (traffic->last_line > traffic->cause.line)
+        snprintf(mover, sizeof mover, "host code from here to line %d", traffic->last_line);
+    else
+        snprintf(mover, sizeof mover, "%s", traffic->cause.is_region ? "this region" : "host code here");
+    const Unit *unit = unit_for(traffic->bytes);
+    double guess = traffic->bytes / typical_bus + (double)traffic->copies * typical_latency;
+    offer(ranking, ranking->profile->is_on_gpu ? traffic->milliseconds : guess, traffic->cause.file,
+          traffic->cause.line, "%s moves %s in %ld copies, %.0f %s in all; %s", mover, traffic->names,
+          traffic->copies, traffic->bytes / unit->bytes, unit->name, remedy_for(traffic));
+}
+
 static void weigh_transfers(Ranking *ranking) {
-    LIST(Traffic) lines = {0};
+    LIST(Movement) repeated = {0};
+    int count = 0;
     FOR_EACH(ArrayRecord *, array, ranking->profile->arrays)
-        FOR_EACH(TransferRecord, transfer, (*array)->transfers) {
+        FOR_EACH(TransferRecord, transfer, (*array)->transfers)
             // The rows of a table share a record, and are copied once each.
-            if (transfer->occasions <= MOST_HARMLESS_COPIES || (!(*array)->name && transfer->cause.is_region))
-                continue;
-            size_t n = 0;
-            while (n < lines.count && !same_cause(lines.items[n].cause, transfer->cause))
-                n++;
-            if (n == lines.count)
-                APPEND(lines, (Traffic){.cause = transfer->cause});
-            add_transfer(&lines.items[n], *array, transfer);
-        }
-    FOR_EACH(Traffic, traffic, lines) {
-        const Unit *unit = unit_for(traffic->bytes);
-        double guess = traffic->bytes / typical_bus + (double)traffic->copies * typical_latency;
-        offer(ranking, ranking->profile->is_on_gpu ? traffic->milliseconds : guess, traffic->cause.file,
-              traffic->cause.line, "%s moves %s in %ld copies, %.0f %s in all; %s",
-              traffic->cause.is_region ? "this region" : "host code here", traffic->names, traffic->copies,
-              traffic->bytes / unit->bytes, unit->name, remedy_for(traffic));
+            if (transfer->occasions > MOST_HARMLESS_COPIES && ((*array)->name || !transfer->cause.is_region))
+                APPEND(repeated, (Movement){*array, transfer, count++});
+    if (count == 0)
+        return;
+    qsort(repeated.items, repeated.count, sizeof *repeated.items, by_line);
+    for (const Movement *next = repeated.items; next < LIST_END(repeated);) {
+        Traffic traffic = {.cause = next->transfer->cause, .last_line = next->transfer->cause.line};
+        for (; next < LIST_END(repeated) && continues(&traffic, next->transfer); next++)
+            add_transfer(&traffic, next->array, next->transfer);
+        weigh_traffic(ranking, &traffic);
     }
-    free(lines.items);
+    free(repeated.items);
 }
 
 static double memory_speed(const Profile *profile) {

@@ -56,7 +56,7 @@ static const char *remedy_for(const Function *function) {
                                             : "define it in your own source, under another name";
 }
 
-static void redirect_mentions(Unit *unit, Node *tree) {
+void redirect_mentions(Unit *unit, Node *tree) {
     FOR_EACH_NODE(node, tree) {
         if (node->kind != NODE_FUNCTION)
             continue;

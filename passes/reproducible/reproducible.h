@@ -7,6 +7,8 @@
 // library.c
 // Sends the host's calls of libm to the runtime, and refuses those that it has no function for.
 void redirect_libm(const Program *program);
+// The same for one tree, whose text the unit takes.
+void redirect_mentions(Unit *unit, Node *tree);
 // What host code is to call a function: the runtime's name, if that stands in for it.
 const char *reproducible_name(const Function *function);
 

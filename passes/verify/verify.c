@@ -6,6 +6,7 @@
 #include "host/edit.h"
 #include "host/splice.h"
 #include "host/tokens.h"
+#include "reproducible/reproducible.h"
 #include "verify/hooks.h"
 
 enum { MOST_COUNTERS = 8 }; // as in hybridc_verify.h
@@ -131,6 +132,8 @@ static const char *serial_copy(const Verification *verification, Check *check) {
     twin.edits = NULL;
     Span span = nest->loop->span;
     edit_wrap(&twin, span, arena_format("\n%s\n", opening), arena_format("\n%s\n", closing));
+    if (check->region->options->is_reproducible)
+        redirect_mentions(&twin, nest->loop);
     note_counters(check, &twin);
     add_hooks(&(Hooking){&twin, tables_of(verification, nest->function->unit), nest->function, nest->loop,
                          verification->loops, check->hooks});
