@@ -1,5 +1,7 @@
 #include "failure.h"
 
+#include "hybridc.h"
+
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -57,6 +59,16 @@ void hybridc_stop_with_note(const HybridcSite *site, const HybridcSite *other, c
     print_place(other, "note");
     fprintf(stderr, "%s\n", note);
     end_program();
+}
+
+void hybridc_claim_runtime(const char *target) {
+    static char first[sizeof "openacc"]; // a copy, as its library may be unloaded
+    if (!*first)
+        snprintf(first, sizeof first, "%s", target);
+    else if (strcmp(first, target) != 0)
+        hybridc_stop_at(NULL,
+                        "parts of this program were translated for %s and for %s; give all the same target",
+                        first, target);
 }
 
 static void *checked(void *memory, size_t size) {

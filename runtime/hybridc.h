@@ -144,6 +144,14 @@ void hybridc_start_deferring(void);
 // Ends such a stretch by running its regions as they are.
 void hybridc_replay_all(void);
 
+// All translations in a process use the runtime that the linker finds first, which stops one for another
+// target.
+void hybridc_claim_runtime(const char *target);
+#define HYBRIDC_TRANSLATED_FOR(target)                                                                       \
+    __attribute__((constructor(101))) static void hybridc_check_target(void) {                               \
+        hybridc_claim_runtime(target);                                                                       \
+    }
+
 // The `openmp` target's profile: `double start = hybridc_cpu_start();` before a region, and this after.
 double hybridc_cpu_start(void);
 void hybridc_cpu_stop(const char *region, double start);

@@ -17,6 +17,14 @@
 
 #include <stdarg.h>
 
+#if defined(HYBRIDC_CUDA)
+HYBRIDC_TRANSLATED_FOR("cuda")
+#elif defined(HYBRIDC_OPENACC)
+HYBRIDC_TRANSLATED_FOR("openacc")
+#elif defined(HYBRIDC_EMULATE)
+HYBRIDC_TRANSLATED_FOR("emulate")
+#endif
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #ifdef HYBRIDC_CUDA
 // The user's C may have unreachable code, a pointless comparison, or a value that only seems unset.

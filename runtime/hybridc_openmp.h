@@ -5,6 +5,8 @@
 
 #include "hybridc.h"
 
+HYBRIDC_TRANSLATED_FOR("openmp")
+
 // How many steps of that length it takes to cover a distance.
 static __inline__ long hybridc_trips(long distance, long step) {
     return distance > 0 && step > 0 ? (distance - 1) / step + 1 : 0;

@@ -57,11 +57,18 @@ static Database open_database(const char *place) {
     return database;
 }
 
+// CMake precompiles headers through an empty .c file.
+static bool compiles_c_file(const CompileCommand *command) {
+    const char *const *words = (const char *const *)command->words;
+    return g_str_has_suffix(command->file, ".c") && !g_strv_contains(words, "c-header") &&
+           !g_strv_contains(words, "-xc-header");
+}
+
 static char **all_c_files(const Database *database) {
     g_autoptr(GStrvBuilder) files = g_strv_builder_new();
     FOR_EACH(CompileCommand, command, database->commands) {
         const char *real = real_source_of(command), *plain = source_of(command);
-        if (g_str_has_suffix(command->file, ".c") && g_hash_table_lookup(database->by_file, real) == command)
+        if (compiles_c_file(command) && g_hash_table_lookup(database->by_file, real) == command)
             g_strv_builder_add(files, g_str_equal(real_path(plain), real) ? plain : real);
     }
     return g_strv_builder_end(files);

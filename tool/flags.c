@@ -303,6 +303,10 @@ void share_flags(Flags *all, GPtrArray *own_flags) {
 // The wrappers of Open MPI, MPICH and Intel MPI all print their command for `-show`.
 GPtrArray *wrapper_flags(const char *compiler) {
     GPtrArray *words = g_ptr_array_new();
+    g_auto(GStrv) given = NULL;
+    if (g_shell_parse_argv(compiler, NULL, &given, NULL))
+        for (char **word = given + 1; *word; word++)
+            add(words, arena_format("%s", *word));
     g_autofree char *shown = NULL;
     g_autofree char *complaints = NULL;
     g_auto(GStrv) command = NULL;
@@ -329,11 +333,10 @@ static void add_for_parser(GPtrArray *words, const Flags *flags) {
 }
 
 const char *const *parser_flags(const Flags *own, const Flags *flags, GPtrArray *of_wrapper) {
-    GPtrArray *words = g_ptr_array_new();
+    GPtrArray *words = g_ptr_array_copy(of_wrapper, NULL, NULL);
     if (own)
         add_for_parser(words, own);
     add_for_parser(words, flags);
-    g_ptr_array_extend(words, of_wrapper, NULL, NULL);
     add(words, NULL);
     return (const char *const *)g_ptr_array_free(words, FALSE);
 }

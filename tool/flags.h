@@ -54,7 +54,7 @@ void require_exact_arithmetic(Flags *flags);
 
 bool is_object_or_library(const char *path);
 
-// The flags that an MPI wrapper would add for the preprocessor.
+// The flags within CC itself, and those that an MPI wrapper would add for the preprocessor.
 GPtrArray *wrapper_flags(const char *compiler);
 
 // The flags for the front end, ending in NULL. `own` may be NULL.

@@ -53,4 +53,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "libclang-common-${LLVM_VERSION_MAJOR}-dev, libomp-${LLVM_VERSION_MAJOR}-dev, libc6-dev, gcc, make")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.25), gcc-offload-nvptx, nvidia-cuda-toolkit")
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/debian_layout.cmake)
 include(CPack)
