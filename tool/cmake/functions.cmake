@@ -176,7 +176,7 @@ function(_hybridc_add_units name)
         list(APPEND hosts "${unit}.c")
         list(APPEND kernels "${unit}.kernels.${kernel_extension}")
         set_source_files_properties("${unit}.c" PROPERTIES
-            COMPILE_OPTIONS "@${unit}.flags;-idirafter${runtime}"
+            COMPILE_OPTIONS "@${unit}.flags;-idirafter${runtime};-idirafter${runtime}/verify"
             SKIP_PRECOMPILE_HEADERS ON
             SKIP_UNITY_BUILD_INCLUSION ON)
     endforeach()
