@@ -107,6 +107,14 @@ GPtrArray *reachable_functions(Node *tree) {
     return finish_function_set(&reached);
 }
 
+GPtrArray *reachable_on_host(Node *tree) {
+    FunctionSet reached = new_function_set();
+    add_callees(&reached, tree, launched_statements);
+    FOR_EACH(Function, function, reached.list)
+        add_callees(&reached, function->body, launched_statements);
+    return finish_function_set(&reached);
+}
+
 // A function that nothing names may still run: as a constructor, or as a variable's cleanup.
 static void find_host_functions(Program *program) {
     FunctionSet reached = new_function_set();

@@ -13,6 +13,8 @@ GPtrArray *reachable_functions(Node *tree);
 // `launched` lists the statements, in the user's trees, that the translation takes off the host.
 void analyse_call_graph(Program *program, GPtrArray *launched);
 bool is_launched(const Node *statement);
+// Those of the reachable functions that no such statement lies on the way to. The caller owns the list.
+GPtrArray *reachable_on_host(Node *tree);
 // Whether host code outside those statements, or untranslated code, may call the function.
 bool runs_on_host(const Function *function);
 // Whether running a tree on the host may reach one of those statements, or a `transferHere`.

@@ -20,10 +20,14 @@ static isl_map *meetings(const Facts *facts, const Context *loop, const Access *
     return ask(&question, a, b);
 }
 
-bool may_repeat(const Facts *facts, const Context *loop, const Access *access) {
+bool may_conflict(const Facts *facts, const Context *loop, const Access *a, const Access *b) {
     bool is_exact = false;
-    g_autoptr(isl_map) pairs = meetings(facts, loop, access, access, &is_exact);
+    g_autoptr(isl_map) pairs = meetings(facts, loop, a, b, &is_exact);
     return isl_map_is_empty(pairs) != isl_bool_true;
+}
+
+bool may_repeat(const Facts *facts, const Context *loop, const Access *access) {
+    return may_conflict(facts, loop, access, access);
 }
 
 // Whether there are such pairs for all sizes with which both accesses run in loops that are not tiny.

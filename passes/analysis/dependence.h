@@ -6,7 +6,9 @@
 
 // Whether two iterations may reach one element by this access.
 bool may_repeat(const Facts *facts, const Context *loop, const Access *access);
-// Whether they do by these two, whatever the sizes, provided that each loop has a few iterations.
+// The same for two accesses.
+bool may_conflict(const Facts *facts, const Context *loop, const Access *a, const Access *b);
+// Whether they surely do, whatever the sizes, provided that each loop has a few iterations.
 bool surely_conflict(const Facts *facts, const Context *loop, const Access *a, const Access *b);
 // Whether all that the access reads was written earlier in the same iteration, by one of `accesses`.
 bool is_covered(const Facts *facts, const Context *loop, const Access *read, GPtrArray *accesses);

@@ -10,6 +10,8 @@ typedef struct {
     const char *kind; // such as "privatized", or the name of an optimisation
     Location location;
     const char *text;
+    const char *kernel; // the name of the one that it is about; NULL if it is about the whole region
+    const char *form;   // as form_name gives it, if it holds only for a special or a shared form; else NULL
 } Finding;
 
 typedef struct {
@@ -42,11 +44,12 @@ typedef struct {
 typedef struct {
     Location location;
     const Function *function;
-    const char *cause;  // such as "reads", or "passes to 'fwrite'"
+    const char *cause;  // such as "reads", or "calls 'fwrite' with"
     GPtrArray *arrays;  // of char, as the line spells them
     GPtrArray *regions; // of char: the names of those that may have used the arrays last
     bool downloads, uploads;
     bool is_sweep; // it is in a loop of host code or a library, and so may move whole arrays
+    bool is_early; // no region can have run before it
     Driver driver;
 } Transfer;
 
@@ -55,7 +58,7 @@ typedef struct {
     Location location;
     const Function *function;
     const char *pragma;
-    bool uses_device_arrays;
+    bool uses_device_arrays, is_nest;
     Driver driver;
 } Suggestion;
 
@@ -63,14 +66,18 @@ typedef struct Explanation {
     const Program *program;
     const Options *options;
     GPtrArray *regions, *transfers, *suggestions;
+    GPtrArray *idle;       // of Finding: each pragma that has no effect on this target
     GHashTable *summaries; // from each Nest to its RegionSummary
     GHashTable *drivers;   // from a Function to the Driver that calls it
+    GHashTable *late;      // each Function that the host may call after a region has run
 } Explanation;
 
 // findings.c. Threads may call these for different regions at once.
 Explanation *new_explanation(const Program *program, const Options *options);
 void note_finding(const Options *options, const Nest *nest, const char *kind, Location location,
                   const char *format, ...) G_GNUC_PRINTF(5, 6);
+void note_on_kernel(const Region *region, const Kernel *form, const char *kind, Location location,
+                    const char *text);
 // Once the layouts are chosen.
 void summarise_region(Region *region);
 // Of a fast form, once its axes are chosen and before it is mapped to threads.
@@ -80,7 +87,10 @@ void summarise_threads(const Options *options, const Nest *nest, GPtrArray *loop
 // After all passes: sorts the regions, and looks at the host code.
 void finish_explanation(Explanation *explanation);
 
-// drivers.c
+// pragmas.c: says what became of each parallelRegion that is no region of its own.
+void account_for_pragmas(Explanation *explanation);
+
+// drivers.c: fills Explanation.drivers and Explanation.late.
 void find_drivers(Explanation *explanation);
 // Calls `visit` on each node of the host's code, parents first, unless it has returned false for one around
 // it.
@@ -89,6 +99,7 @@ typedef struct HostPlace {
     const struct HostPlace *outer;
     Function *function;
     Driver driver;
+    bool is_late; // a region may have run before
 } HostPlace;
 typedef bool HostVisitor(const HostPlace *place, void *context);
 void walk_host_code(const Explanation *explanation, HostVisitor *visit, void *context);

@@ -15,7 +15,9 @@ Explanation *new_explanation(const Program *program, const Options *options) {
                                  .transfers = g_ptr_array_new(),
                                  .suggestions = g_ptr_array_new(),
                                  .summaries = g_hash_table_new(NULL, NULL),
-                                 .drivers = g_hash_table_new(NULL, NULL)};
+                                 .idle = g_ptr_array_new(),
+                                 .drivers = g_hash_table_new(NULL, NULL),
+                                 .late = g_hash_table_new(NULL, NULL)};
     return explanation;
 }
 
@@ -32,6 +34,23 @@ static RegionSummary *summary_of(Explanation *explanation, const Nest *nest) {
     return summary;
 }
 
+// A routine that is inlined twice, and each form of a kernel, would say the same again.
+static void add_finding(Explanation *explanation, const Nest *nest, Finding finding) {
+    finding.location = finding.location.file ? finding.location : nest->loop->location;
+    finding.location.call = NULL;
+    finding.text = g_intern_string(finding.text);
+    finding.kernel = g_intern_string(finding.kernel);
+    GPtrArray *findings = summary_of(explanation, nest)->findings;
+    FOR_EACH(Finding, known, findings)
+        if (known->text == finding.text && known->kernel == finding.kernel &&
+            known->location.line == finding.location.line &&
+            g_str_equal(known->location.file, finding.location.file)) {
+            known->form = finding.form ? known->form : NULL;
+            return;
+        }
+    g_ptr_array_add(findings, g_memdup2(&finding, sizeof finding));
+}
+
 void note_finding(const Options *options, const Nest *nest, const char *kind, Location location,
                   const char *format, ...) {
     if (!options->explanation)
@@ -40,13 +59,16 @@ void note_finding(const Options *options, const Nest *nest, const char *kind, Lo
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    Finding finding = {kind, location.file ? location : nest->loop->location, g_intern_string(text)};
-    finding.location.call = NULL;
-    GPtrArray *findings = summary_of(options->explanation, nest)->findings;
-    FOR_EACH(Finding, known, findings)
-        if (known->text == finding.text && known->location.line == finding.location.line)
-            return;
-    g_ptr_array_add(findings, g_memdup2(&finding, sizeof finding));
+    add_finding(options->explanation, nest, (Finding){.kind = kind, .location = location, .text = text});
+}
+
+// While regions merge, their kernels have no forms yet, and may not last.
+void note_on_kernel(const Region *region, const Kernel *form, const char *kind, Location location,
+                    const char *text) {
+    if (region->options->explanation)
+        add_finding(region->options->explanation, region->nest,
+                    (Finding){kind, location, text, form && form->origin ? form->name : NULL,
+                              form && (form->shares_memory || form->known) ? form_name(form) : NULL});
 }
 
 static KernelSummary *add_kernel(RegionSummary *summary, const char *name) {
@@ -70,29 +92,50 @@ void summarise_kernel(const Region *region, const Kernel *kernel) {
             (char *)g_intern_string(parallel_header(loop).counter->name);
 }
 
+// The routines of one region may know different arrays by one name, and one array by several.
 static void add_array(RegionSummary *summary, ArraySummary array) {
     array.name = g_intern_string(array.name);
-    array.objects = g_ptr_array_copy(array.objects, NULL, NULL);
+    FOR_EACH(ArraySummary, known, summary->arrays)
+        if (known->name == array.name && known->objects == array.objects && known->column == array.column &&
+            known->is_reordered == array.is_reordered) {
+            known->is_read |= array.is_read;
+            known->is_written |= array.is_written;
+            return;
+        }
     g_ptr_array_add(summary->arrays, g_memdup2(&array, sizeof array));
 }
 
-static Node *without_cast(Node *node, G_GNUC_UNUSED void *context) {
+// Takes out the casts, the suffixes, and the variables in which the host passes what it has loaded.
+static Node *as_written(Node *node, void *context) {
+    const Region *region = context;
+    guint index = 0;
+    if (node->kind == NODE_VARIABLE && g_ptr_array_find(region->hoisted_to, node->variable, &index))
+        return rewrite(node_copy(region->hoisted->pdata[index]), as_written, context);
+    if (node->kind == NODE_INTEGER)
+        return make_int(node->integer);
     return node->kind == NODE_CAST ? node->children[0] : node;
+}
+
+static const char *written_text(const Region *region, const Node *value) {
+    Printer *printer = printer_new();
+    const char *text =
+        g_intern_string(expression_text(printer, rewrite(node_copy(value), as_written, (Region *)region)));
+    printer_free(printer);
+    return text;
 }
 
 static ArraySummary array_of_view(const View *view) {
     ArraySummary array = {.is_read = view->is_read, .is_written = view->is_written, .objects = view->objects};
     array.is_reordered = view->column && !is_constant(without_casts(view->column), 1);
     if (array.is_reordered && !view->opaque_strides)
-        array.column = g_intern_string(
-            expression_text(printer_new(), rewrite(node_copy(view->column), without_cast, NULL)));
+        array.column = written_text(view->region, view->column);
     return array;
 }
 
 static void summarise_arrays(RegionSummary *summary, const Region *region) {
     FOR_EACH(View, view, region->binding->views) {
         ArraySummary array = array_of_view(view);
-        array.name = view->root->name;
+        array.name = written_text(region, make_variable(view->root));
         add_array(summary, array);
         FOR_EACH(Object, object, view->objects)
             if (object->kind == OBJECT_FOREIGN)
@@ -101,6 +144,19 @@ static void summarise_arrays(RegionSummary *summary, const Region *region) {
                     "'%s' may be memory that untranslated code allocated, which each launch copies to the "
                     "device and back",
                     array.name);
+    }
+}
+
+// Those behind pointers that the kernels load.
+static void summarise_reached_arrays(RegionSummary *summary, const Binding *binding) {
+    FOR_EACH(Access, access, binding->survey.accesses) {
+        if (access->address.root)
+            continue;
+        const View *view = reached_view(binding, access);
+        ArraySummary array = view ? array_of_view(view) : (ArraySummary){0};
+        add_array(summary,
+                  (ArraySummary){access_name(access), access->is_read, access->is_write, array.is_reordered,
+                                 array.column, objects_of_lvalue(access->lvalue)});
     }
 }
 
@@ -117,16 +173,7 @@ void summarise_region(Region *region) {
     RegionSummary *summary = summary_of(explanation, region->nest);
     summary->is_merged = region->is_merged;
     summarise_arrays(summary, region);
-    FOR_EACH(Reach, reach, region->binding->reaches) {
-        if (!reach->object)
-            continue;
-        ArraySummary array = reach->view ? array_of_view(reach->view) : (ArraySummary){0};
-        Object *object = reach->object;
-        g_autoptr(GPtrArray) objects = g_ptr_array_new();
-        g_ptr_array_add(objects, object);
-        add_array(summary, (ArraySummary){object_name(object), reach->is_read, reach->is_written,
-                                          array.is_reordered, array.column, objects});
-    }
+    summarise_reached_arrays(summary, region->binding);
     note_reductions(region->options, region->nest);
 }
 
@@ -159,6 +206,7 @@ static int compare_regions(const void *left, const void *right) {
 
 void finish_explanation(Explanation *explanation) {
     g_ptr_array_sort(explanation->regions, compare_regions);
+    account_for_pragmas(explanation);
     find_drivers(explanation);
     find_transfers(explanation);
     find_suggestions(explanation);

@@ -45,8 +45,14 @@ static json_t *array_json(const void *item) {
 
 static json_t *finding_json(const void *item) {
     const Finding *finding = item;
-    return with_place(json_pack("{ss so}", "kind", finding->kind, "text", string_of(finding->text)),
+    return with_place(json_pack("{ss so ss? ss?}", "kind", finding->kind, "text", string_of(finding->text),
+                                "kernel", finding->kernel, "form", finding->form),
                       finding->location);
+}
+
+static json_t *idle_json(const void *item) {
+    const Finding *finding = item;
+    return with_place(json_pack("{ss}", "reason", finding->text), finding->location);
 }
 
 static json_t *region_json(const void *item) {
@@ -66,12 +72,13 @@ static json_t *driver_json(Driver driver) {
 
 static json_t *transfer_json(const void *item) {
     const Transfer *transfer = item;
-    return with_place(
-        json_pack("{so so so sb sb sb so so}", "function", string_of(transfer->function->name), "cause",
-                  string_of(transfer->cause), "arrays", list_of(transfer->arrays, name_json), "download",
-                  transfer->downloads, "upload", transfer->uploads, "sweep", transfer->is_sweep, "regions",
-                  list_of(transfer->regions, name_json), "repeated_by", driver_json(transfer->driver)),
-        transfer->location);
+    return with_place(json_pack("{so so so sb sb sb sb so so}", "function",
+                                string_of(transfer->function->name), "cause", string_of(transfer->cause),
+                                "arrays", list_of(transfer->arrays, name_json), "download",
+                                transfer->downloads, "upload", transfer->uploads, "sweep", transfer->is_sweep,
+                                "early", transfer->is_early, "regions", list_of(transfer->regions, name_json),
+                                "repeated_by", driver_json(transfer->driver)),
+                      transfer->location);
 }
 
 static json_t *suggestion_json(const void *item) {
@@ -85,8 +92,9 @@ static json_t *suggestion_json(const void *item) {
 
 GString *explanation_as_json(const Explanation *explanation, const char *target) {
     json_t *whole =
-        json_pack("{ss so so so}", "target", target, "regions", list_of(explanation->regions, region_json),
-                  "transfers", list_of(explanation->transfers, transfer_json), "suggestions",
+        json_pack("{ss so so so so}", "target", target, "regions", list_of(explanation->regions, region_json),
+                  "idle_pragmas", list_of(explanation->idle, idle_json), "transfers",
+                  list_of(explanation->transfers, transfer_json), "suggestions",
                   list_of(explanation->suggestions, suggestion_json));
     char *dumped = json_dumps(whole, JSON_INDENT(2));
     GString *text = g_string_append_c(g_string_new(dumped), '\n');

@@ -12,10 +12,9 @@ enum { FEWEST_ITERATIONS = 64, MOST_NAMES = 3 };
 
 typedef struct {
     Explanation *explanation;
-    GHashTable *in_regions;  // the functions that regions call, or those that we suggest
-    GHashTable *in_sweeps;   // those that host loops over arrays call
-    GPtrArray *usual_names;  // of the program's own pragmas
-    GPtrArray *single_loops; // of Suggestion: those that name one loop
+    GHashTable *in_regions; // the functions that regions call, or those that we suggest
+    GHashTable *in_sweeps;  // those that host loops over arrays call
+    GPtrArray *usual_names; // of the program's own pragmas
 } Search;
 
 static bool can_be_named(Node *loop) {
@@ -183,10 +182,12 @@ static void add_names(const Search *search, Node *nest, Directive *directive) {
     }
 }
 
-static const char *pragma_for(const Directive *directive, const GPtrArray *independent) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    FOR_EACH(char, name, independent)
-        g_ptr_array_insert(names, 0, name);
+static int compare_names(const void *left, const void *right) {
+    return g_strcmp0(*(char *const *)left, *(char *const *)right);
+}
+
+static const char *pragma_for(const Directive *directive, GPtrArray *names) {
+    g_ptr_array_sort(names, compare_names);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "#pragma hybrid parallelRegion domName(%s)", comma_list(names));
     for (Operator op = OP_ADD; op <= OP_MAX; op++) {
@@ -228,9 +229,20 @@ static bool is_sweep(Node *loop) {
     return false;
 }
 
+static bool follows_iteration(Node *inner, Node *outer) {
+    LoopHeader header;
+    match_counted_loop(outer, &header);
+    FOR_EACH(Variable, local, declared_in(outer))
+        if (local->type->kind != TYPE_FLOATING && mentions(inner, local) &&
+            !g_ptr_array_find((GPtrArray *)declared_in(inner), local, NULL))
+            return true;
+    return mentions(inner, header.counter);
+}
+
+// Whether the loop works on one row or column of a sweep around it.
 static bool lies_in_sweep(const HostPlace *place) {
-    for (place = place->outer; place; place = place->outer)
-        if (is_sweep(place->node))
+    for (const HostPlace *outer = place->outer; outer; outer = outer->outer)
+        if (is_sweep(outer->node) && follows_iteration(place->node, outer->node))
             return true;
     return false;
 }
@@ -247,11 +259,9 @@ static bool suggest(Search *search, const HostPlace *place) {
     if (names->len == 0 || names->pdata[0] != counter_name(loop) || (names->len == 1 && lies_in_sweep(place)))
         return false;
     Suggestion *suggestion = ARENA_NEW(Suggestion);
-    *suggestion = (Suggestion){loop->location, place->function, pragma_for(directive, names),
-                               uses_device_arrays(loop), place->driver};
+    *suggestion = (Suggestion){loop->location,           place->function, pragma_for(directive, names),
+                               uses_device_arrays(loop), names->len > 1,  place->driver};
     g_ptr_array_add(search->explanation->suggestions, suggestion);
-    if (names->len == 1)
-        g_ptr_array_add(search->single_loops, suggestion);
     add_callees(search->in_regions, loop);
     return true;
 }
@@ -269,7 +279,8 @@ static bool visit(const HostPlace *place, void *context) {
 }
 
 static int urgency_of(const Suggestion *suggestion) {
-    return 2 * (suggestion->driver.function != NULL) + suggestion->uses_device_arrays;
+    return 4 * (suggestion->driver.function != NULL) + 2 * suggestion->uses_device_arrays +
+           suggestion->is_nest;
 }
 
 static int compare_suggestions(const void *left, const void *right) {
@@ -280,21 +291,18 @@ void find_suggestions(Explanation *explanation) {
     g_autoptr(GHashTable) in_regions = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) in_sweeps = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) usual_names = g_ptr_array_new();
-    g_autoptr(GPtrArray) single_loops = g_ptr_array_new();
     FOR_EACH(RegionSummary, region, explanation->regions) {
         add_callees(in_regions, region->nest->loop);
         FOR_EACH(char, name, region->nest->directive->names)
             add_unique(usual_names, (char *)g_intern_string(name));
     }
-    walk_host_code(explanation, visit,
-                   &(Search){explanation, in_regions, in_sweeps, usual_names, single_loops});
+    walk_host_code(explanation, visit, &(Search){explanation, in_regions, in_sweeps, usual_names});
     // A loop over the levels of one column would be launched for each column.
     GPtrArray *suggestions = explanation->suggestions;
     for (guint n = suggestions->len; n-- > 0;) {
         const Suggestion *suggestion = suggestions->pdata[n];
         if (g_hash_table_contains(in_regions, suggestion->function) ||
-            (g_hash_table_contains(in_sweeps, suggestion->function) &&
-             g_ptr_array_find(single_loops, suggestion, NULL)))
+            (g_hash_table_contains(in_sweeps, suggestion->function) && !suggestion->is_nest))
             g_ptr_array_remove_index(suggestions, n);
     }
     g_ptr_array_sort(suggestions, compare_suggestions);

@@ -1,7 +1,7 @@
 // The explanation for a terminal. What most needs mending comes last, where the reader's eye is.
 #include "explain/explain.h"
 
-enum { MOST_NAMED_REGIONS = 3 };
+enum { SHORT_LIST = 4 };
 
 const char *comma_list(const GPtrArray *strings) {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -55,25 +55,44 @@ static void append_arrays(GString *text, const RegionSummary *region) {
     }
 }
 
+static void append_findings(GString *text, const RegionSummary *region, const char *kernel) {
+    FOR_EACH(Finding, finding, region->findings)
+        if (finding->kernel == kernel) {
+            g_string_append(text, kernel ? "  " : "");
+            append_item(text, finding->kind,
+                        arena_format("%s (%s%s)", finding->text, place_text(finding->location),
+                                     finding->form ? arena_format(", in the %s form", finding->form) : ""));
+        }
+}
+
 static void append_region(GString *text, const RegionSummary *region) {
     const Nest *nest = region->nest;
     g_string_append_printf(text, "%s: region %s, in %s\n", place_text(nest->directive->location), nest->name,
                            nest->function->name);
-    FOR_EACH(KernelSummary, kernel, region->kernels)
-        append_item(text, "kernel", kernel_text(kernel));
     append_arrays(text, region);
-    FOR_EACH(Finding, finding, region->findings)
-        append_item(text, finding->kind,
-                    arena_format("%s (%s)", finding->text, place_text(finding->location)));
+    append_findings(text, region, NULL);
+    FOR_EACH(KernelSummary, kernel, region->kernels) {
+        append_item(text, "kernel", kernel_text(kernel));
+        append_findings(text, region, kernel->name);
+    }
     g_string_append_c(text, '\n');
 }
 
-static const char *regions_text(const GPtrArray *regions) {
-    g_autoptr(GPtrArray) first = g_ptr_array_copy((GPtrArray *)regions, NULL, NULL);
-    g_ptr_array_set_size(first, MIN((gint)regions->len, MOST_NAMED_REGIONS));
-    return first->len == regions->len
+static void append_idle_pragmas(GString *text, const Explanation *explanation) {
+    if (explanation->idle->len == 0)
+        return;
+    g_string_append(text, "== Pragmas without effect\n");
+    FOR_EACH(Finding, finding, explanation->idle)
+        g_string_append_printf(text, "%s: %s\n", place_text(finding->location), finding->text);
+    g_string_append_c(text, '\n');
+}
+
+static const char *short_list(const GPtrArray *names) {
+    g_autoptr(GPtrArray) first = g_ptr_array_copy((GPtrArray *)names, NULL, NULL);
+    g_ptr_array_set_size(first, MIN((gint)names->len, SHORT_LIST));
+    return first->len == names->len
                ? comma_list(first)
-               : arena_format("%s and %u more", comma_list(first), regions->len - first->len);
+               : arena_format("%s and %u more", comma_list(first), names->len - first->len);
 }
 
 static const char *driver_text(Driver driver) {
@@ -87,17 +106,37 @@ static void append_transfer(GString *text, const Transfer *transfer) {
     g_string_append_printf(text, "%s: %s %s %s%s\n    %s%s, for %s\n", place_text(transfer->location),
                            transfer->function->name, transfer->cause, comma_list(transfer->arrays),
                            driver_text(transfer->driver), direction,
-                           transfer->is_sweep ? "" : " of single elements", regions_text(transfer->regions));
+                           transfer->is_sweep ? "" : " of single elements", short_list(transfer->regions));
 }
 
 static void append_transfers(GString *text, const Explanation *explanation, bool do_repeat) {
     g_autoptr(GString) lines = g_string_new(NULL);
     FOR_EACH(Transfer, transfer, explanation->transfers)
-        if ((transfer->driver.function != NULL) == do_repeat)
+        if (!transfer->is_early && (transfer->driver.function != NULL) == do_repeat)
             append_transfer(lines, transfer);
     g_string_append_printf(text, "== Host lines that may move data %s\n%s\n",
                            do_repeat ? "again and again" : "once or a few times",
                            lines->len ? lines->str : "None.\n");
+}
+
+// They are many and harmless, so each function has one line.
+static void append_early_transfers(GString *text, const Explanation *explanation) {
+    g_string_append(text, "== Host code that fills arrays before any region, for one upload of each\n");
+    const GPtrArray *transfers = explanation->transfers;
+    gsize start = text->len;
+    for (guint n = 0; n < transfers->len;) {
+        const Transfer *first = transfers->pdata[n];
+        g_autoptr(GPtrArray) arrays = g_ptr_array_new();
+        for (; n < transfers->len && ((Transfer *)transfers->pdata[n])->function == first->function &&
+               ((Transfer *)transfers->pdata[n])->is_early == first->is_early;
+             n++)
+            FOR_EACH(char, array, ((Transfer *)transfers->pdata[n])->arrays)
+                add_unique(arrays, array);
+        if (first->is_early)
+            g_string_append_printf(text, "%s: %s writes %s\n", place_text(first->location),
+                                   first->function->name, short_list(arrays));
+    }
+    g_string_append(text, text->len > start ? "\n" : "None.\n\n");
 }
 
 static void append_suggestions(GString *text, const Explanation *explanation) {
@@ -116,7 +155,9 @@ GString *explanation_as_text(const Explanation *explanation, const char *target)
     g_string_printf(text, "== Regions, for %s\n%s", target, explanation->regions->len ? "" : "None.\n\n");
     FOR_EACH(RegionSummary, region, explanation->regions)
         append_region(text, region);
-    if (explanation->options->target != TARGET_OPENMP) {
+    append_idle_pragmas(text, explanation);
+    if (explanation->options->target != TARGET_OPENMP && explanation->regions->len > 0) {
+        append_early_transfers(text, explanation);
         append_transfers(text, explanation, false);
         append_transfers(text, explanation, true);
     }

@@ -48,22 +48,24 @@ static const Users *users_of(const Search *search, const GPtrArray *objects) {
 static void add_touch(const Search *search, const HostPlace *place, Touch touch) {
     const Users *users = users_of(search, touch.objects);
     const GPtrArray *regions = touch.is_written ? users->all : users->writers;
-    if (regions->len == 0)
+    if (regions->len == 0 || !(place->is_late || touch.is_written))
         return;
     Location location = place->node->location;
     const char *key = arena_format("%s:%d %s", location.file, location.line, touch.cause);
     Transfer *transfer = g_hash_table_lookup(search->lines, key);
     if (!transfer) {
         transfer = ARENA_NEW(Transfer);
-        *transfer = (Transfer){location,          place->function,   touch.cause,
-                               g_ptr_array_new(), g_ptr_array_new(), .driver = place->driver};
+        *transfer = (Transfer){
+            location,         place->function,        touch.cause, g_ptr_array_new(), g_ptr_array_new(),
+            .is_early = true, .driver = place->driver};
         g_hash_table_insert(search->lines, (char *)key, transfer);
         g_ptr_array_add(search->explanation->transfers, transfer);
     }
     add_unique(transfer->arrays, (char *)g_intern_string(touch.array));
     FOR_EACH(char, name, regions)
         add_unique(transfer->regions, name);
-    transfer->downloads |= users->writers->len > 0;
+    transfer->is_early &= !place->is_late;
+    transfer->downloads |= place->is_late && users->writers->len > 0;
     transfer->uploads |= touch.is_written;
     transfer->is_sweep |= touch.is_sweep;
 }
@@ -134,7 +136,7 @@ static bool visit(const HostPlace *place, void *search) {
         HostAccess access;
         if (!match_access(node, n, &access) || !needs_check(objects_of_lvalue(access.lvalue)))
             continue;
-        HostPlace inner = {access.lvalue, place, place->function, place->driver};
+        HostPlace inner = {access.lvalue, place, place->function, place->driver, place->is_late};
         add_touch(search, &inner,
                   (Touch){objects_of_lvalue(access.lvalue), array_text(place, access.lvalue),
                           access.is_written ? "writes" : "reads", access.is_written, is_in_host_loop(place)});
@@ -143,7 +145,7 @@ static bool visit(const HostPlace *place, void *search) {
 }
 
 static int urgency_of(const Transfer *transfer) {
-    return 2 * (transfer->driver.function != NULL) + transfer->is_sweep;
+    return transfer->is_early ? -1 : 2 * (transfer->driver.function != NULL) + transfer->is_sweep;
 }
 
 static int compare_transfers(const void *left, const void *right) {

@@ -4,16 +4,17 @@
 #include "explain/explain.h"
 
 #include "analysis/affine.h"
+#include "analysis/call_graph.h"
+#include "analysis/dependence.h"
 #include "analysis/points_to.h"
 #include "kernels/sharing.h"
 #include "support/diagnostics.h"
+#include "support/input_limits.h"
 
 static bool stay_apart(const Usage *usage, const Access *a, const Access *b) {
-    if (!a->address.is_exact || !b->address.is_exact)
-        return false;
-    return share_own_subscript(usage->facts, usage->loop, a, b) ||
-           (polynomials_equal(a->address.offset, b->address.offset) &&
-            has_atom(a->address.offset, usage->loop->counter));
+    return a->address.is_exact && b->address.is_exact &&
+           (share_own_subscript(usage->facts, usage->loop, a, b) ||
+            !may_conflict(usage->facts, usage->loop, a, b));
 }
 
 static bool is_divided(const Usage *usage) {
@@ -63,6 +64,20 @@ static bool is_independent(const Region *region, const Survey *survey, Context *
     return has_own_results && are_tables_divided(survey, loop);
 }
 
+// Counts the nodes that inlining makes against `room`. Past the limits of a region, the passes would end the
+// run.
+static bool can_be_inlined(Node *tree, int depth, int *room) {
+    FOR_EACH_NODE(node, tree) {
+        g_autoptr(GPtrArray) callees = node->kind == NODE_CALL ? call_targets(node) : NULL;
+        for (guint n = 0; callees && n < callees->len; n++)
+            if (depth == 0 || !can_be_inlined(((Function *)callees->pdata[n])->body, depth - 1, room))
+                return false;
+        if (--*room < 0)
+            return false;
+    }
+    return true;
+}
+
 static void analyse(Region *region) {
     void (*const passes[])(Region *) = {
         flatten,   expose_memory,      propagate, lower_memory_calls, lower_output_calls,
@@ -78,6 +93,9 @@ static void analyse(Region *region) {
 
 GPtrArray *independent_loops(const Explanation *explanation, Function *function, Node *loop,
                              Directive *directive) {
+    GPtrArray *names = g_ptr_array_new();
+    if (!can_be_inlined(loop, DEEPEST_CALLS / 2, &(int){MOST_INLINED_NODES / 2}))
+        return names;
     Options options = *explanation->options;
     options.target = TARGET_CUDA;
     options.explanation = NULL;
@@ -89,7 +107,6 @@ GPtrArray *independent_loops(const Explanation *explanation, Function *function,
     nest.region->directive = directive;
     match_loop_header(loop, &nest.header);
     Region *region = new_region(&nest, &options);
-    GPtrArray *names = g_ptr_array_new();
     hold_messages();
     analyse(region);
     g_autoptr(GPtrArray) dependent = g_ptr_array_new();

@@ -215,10 +215,11 @@ static void place_array(Region *region, Kernel *kernel, const Facts *facts, Node
         place_in_shared_memory(region, kernel, facts, declaration);
     } else if (is_variable_length(local->type) || local->type->size > limit) {
         if (kernel->is_fast)
-            note_finding(region->options, region->nest, "extended", local->location,
-                         "'%s' has a copy for each thread in device memory, since %s", local->name,
-                         is_variable_length(local->type) ? "its length is not a constant"
-                                                         : "it is too large for a thread's stack");
+            note_on_kernel(
+                region, kernel, "extended", local->location,
+                arena_format("'%s' has a copy for each thread in device memory, since %s", local->name,
+                             is_variable_length(local->type) ? "its length is not a constant"
+                                                             : "it is too large for a thread's stack"));
         add_slot_bytes(kernel, make_binary(OP_MULTIPLY, length_of(facts, local), make_int(element->size)));
         Spread spread = {make_variable(kernel->slots), make_variable(kernel->slot), kernel->slot_scratch};
         *declaration = *spread_variable(region, facts, kernel->launch, local, spread);

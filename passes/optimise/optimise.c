@@ -74,7 +74,7 @@ void remark(const Work *work, Location location, const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    note_finding(work->region->options, work->region->nest, work->pass, location, "%s", text);
+    note_on_kernel(work->region, work->kernel, work->pass, location, text);
     if (work->region->options->wants_remarks)
         report_remark(location.file ? location : work->kernel->launch->location, "%s [%s]", text, work->pass);
 }
