@@ -51,7 +51,10 @@ static void hook_address(const Walk *walk, Node *lvalue) {
         lvalue = lvalue->kind == NODE_MEMBER ? lvalue->children[0] : lvalue->children[0]->children[0];
     Variable *variable = lvalue->kind == NODE_VARIABLE ? lvalue->variable : NULL;
     bool dies = lvalue->kind == NODE_LITERAL || is_local(walk, variable);
-    if (!lvalue->span.first || !(dies || (variable && variable->storage <= STORAGE_PARAMETER)))
+    bool may_be_scratch =
+        variable && (variable->storage <= STORAGE_PARAMETER ||
+                     (lvalue->type->size > 0 && g_ptr_array_find(walk->hooking->scratch, variable, NULL)));
+    if (!lvalue->span.first || !(dies || may_be_scratch))
         return;
     int number = add_hook(walk, (Hook){.is_local = dies, .variable = variable});
     wrap_expression(walk->hooking->unit, lvalue, arena_format("HYBRIDC_LOGGED_LOCAL(%d, ", number), ")");

@@ -18,6 +18,7 @@ typedef struct {
     Function *function;
     Node *tree;          // the function's body, or the loop of a nest
     GHashTable *skipped; // statements within it
+    GPtrArray *scratch;  // the variables that are scratch to some region
     GPtrArray *hooks;    // takes each Hook
 } Hooking;
 
@@ -40,5 +41,8 @@ bool is_math_result(const Node *call, int position);
 // The name of the function without source that a node calls; else "".
 const char *library_call_name(const Node *node);
 
-// roles.c: the initializer of HybridcCheck.roles.
+// roles.c
+// Adds the variables that are scratch to a region as a whole.
+void list_scratch_variables(const Region *region, GPtrArray *callees, GPtrArray *variables);
+// The initializer of HybridcCheck.roles.
 const char *roles_text(const Region *region, GPtrArray *callees, GPtrArray *hooks);

@@ -73,7 +73,7 @@ static const char *role_of(Scratches *scratches, const Hook *hook) {
                            variable->function != scratches->nest->function))
         return "HYBRIDC_LOCAL";
     if (!hook->is_store)
-        return NULL;
+        return g_ptr_array_find(scratches->variables, variable, NULL) ? "HYBRIDC_SCRATCH" : NULL;
     if (variable && is_dead(scratches, hook->variable))
         return "HYBRIDC_SCRATCH";
     if (!any_shares_memory(scratches->sets, hook->objects))
@@ -82,15 +82,24 @@ static const char *role_of(Scratches *scratches, const Hook *hook) {
                                                                         : "HYBRIDC_MAYBE_SCRATCH";
 }
 
+static void find_scratch(Scratches *scratches, const Region *region) {
+    add_private_items(scratches, region->nest->region);
+    FOR_EACH(Function, callee, scratches->callees)
+        add_private_items(scratches, callee->body);
+    add_found_scratch(scratches, region);
+}
+
+void list_scratch_variables(const Region *region, GPtrArray *callees, GPtrArray *variables) {
+    g_autoptr(GPtrArray) sets = g_ptr_array_new();
+    find_scratch(&(Scratches){region->nest, callees, variables, sets, NULL}, region);
+}
+
 const char *roles_text(const Region *region, GPtrArray *callees, GPtrArray *hooks) {
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     g_autoptr(GPtrArray) sets = g_ptr_array_new();
     g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
     Scratches scratches = {region->nest, callees, variables, sets, asked};
-    add_private_items(&scratches, region->nest->region);
-    FOR_EACH(Function, callee, callees)
-        add_private_items(&scratches, callee->body);
-    add_found_scratch(&scratches, region);
+    find_scratch(&scratches, region);
     g_autoptr(GString) text = g_string_new(NULL);
     FOR_EACH(Hook, hook, hooks) {
         const char *role = role_of(&scratches, hook);

@@ -26,6 +26,7 @@ typedef struct {
     GHashTable *loops;  // those of the nests
     GHashTable *hooks;  // from each callee to its list
     GHashTable *tables; // from each Unit to its GString
+    GPtrArray *scratch; // as in Hooking
 } Verification;
 
 static const char *check_name(const Nest *nest) {
@@ -94,7 +95,7 @@ static void hook_callees(const Verification *verification, const Check *check) {
         GPtrArray *hooks = g_ptr_array_new();
         g_hash_table_insert(verification->hooks, callee, hooks);
         add_hooks(&(Hooking){callee->unit, tables_of(verification, callee->unit), callee, callee->body,
-                             verification->loops, hooks});
+                             verification->loops, verification->scratch, hooks});
     }
 }
 
@@ -136,7 +137,7 @@ static const char *serial_copy(const Verification *verification, Check *check) {
         redirect_mentions(&twin, nest->loop);
     note_counters(check, &twin);
     add_hooks(&(Hooking){&twin, tables_of(verification, nest->function->unit), nest->function, nest->loop,
-                         verification->loops, check->hooks});
+                         verification->loops, verification->scratch, check->hooks});
     for (int index = span.first; index <= span.last; index++)
         if (token_at(&twin, index)->kind == TOKEN_HYBRID_PRAGMA ||
             token_at(&twin, index)->kind == TOKEN_OMP_PRAGMA)
@@ -185,9 +186,12 @@ void verify_regions(const Program *program, GPtrArray *regions) {
     g_autoptr(GHashTable) loops = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) hooks = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) tables = g_hash_table_new(NULL, NULL);
-    Verification verification = {checks, loops, hooks, tables};
+    g_autoptr(GPtrArray) scratch = g_ptr_array_new();
+    Verification verification = {checks, loops, hooks, tables, scratch};
     FOR_EACH(Region, region, regions) {
-        g_ptr_array_add(checks, new_check(region, regions));
+        Check *check = new_check(region, regions);
+        g_ptr_array_add(checks, check);
+        list_scratch_variables(region, check->callees, scratch);
         g_hash_table_add(loops, region->nest->loop);
     }
     FOR_EACH(Check, check, checks) {

@@ -24,6 +24,7 @@ static const Tally *running;
 static int running_member;
 static uintptr_t watched_address;
 static RangeSet locals, blocks; // memory that lives only within the region, and the part of it that is heap
+static RangeSet scratch; // on `openmp` the first thread may use the original, and leave any values there
 static const char *obstacle;
 
 static size_t *slot_of(uintptr_t number) {
@@ -76,7 +77,7 @@ void hybridc_start_logging(const Tally *tally, int member, uintptr_t watched) {
     running = tally;
     running_member = member;
     watched_address = watched;
-    locals.count = blocks.count = 0;
+    locals.count = blocks.count = scratch.count = 0;
     obstacle = NULL;
     hybridc_clear_marks();
     hybridc_is_logging = true;
@@ -111,6 +112,8 @@ int hybridc_log_store(const HybridcStore *store, const volatile void *address, H
     }
     if (role == HYBRIDC_LOCAL || covers(&locals, range))
         return false;
+    if (role == HYBRIDC_MAYBE_SCRATCH && covers(&scratch, range))
+        role = HYBRIDC_SCRATCH;
     bool is_repeated = store->parts[0].kind != HYBRIDC_BYTES && hybridc_mark_bytes(range);
     if (!is_repeated)
         add_entry(store, range, role);
@@ -136,8 +139,10 @@ void hybridc_describe_store(const long *subscripts, ...) {
 
 void *hybridc_log_local(int number, const volatile void *address, HybridcSize size) {
     Range range = range_at(address, size);
-    if (hybridc_is_logging && role_of(number) == HYBRIDC_LOCAL && !covers(&locals, range))
-        hybridc_add_range(&locals, range);
+    HybridcRole role = hybridc_is_logging ? role_of(number) : HYBRIDC_RESULT;
+    RangeSet *set = role == HYBRIDC_LOCAL ? &locals : role == HYBRIDC_SCRATCH ? &scratch : NULL;
+    if (set && !covers(set, range))
+        hybridc_add_range(set, range);
     return (void *)range.start;
 }
 

@@ -2,7 +2,7 @@
 // must be neither undone nor compared, and a region prints once.
 // EACH-TARGET: emulate openmp
 // RUN: %compare --options=--verify %s
-// RUN: %t.compare/%target/program 2>&1 >/dev/null | FileCheck %s --implicit-check-not='not checked'
+// RUN: env OMP_NUM_THREADS=3 %t.compare/%target/program 2>&1 >/dev/null | FileCheck %s --implicit-check-not='not checked'
 // CHECK:      columns_1 2 {{.*}} agrees
 // CHECK-NEXT: records_1 2 {{.*}} agrees
 // CHECK-NEXT: scratch_1 2 {{.*}} agrees
@@ -59,6 +59,15 @@ static void columns(void) {
         }
 }
 
+// On `openmp` the first thread uses the original `sums`.
+static void mix_levels(int j, int n) {
+    static double sums[NZ];
+    for (int level = 0; level < NZ; level++)
+        sums[level] = t[j][n][level];
+    add(NZ, sums, j);
+    add(NZ, t[j][n], sums[1]);
+}
+
 static double records(void) {
     register double total = 1;
 #pragma hybrid parallelRegion domName(i, j) reduction(+ : total)
@@ -67,6 +76,7 @@ static double records(void) {
             Cell *cell = &cells[j][i];
             *cell = (Cell){'a', {cell->wind[0] + t[j][i][0], 1}, 0, cell->level};
             cell->level++;
+            mix_levels(j, i);
             total += cell->wind[0] * cell->level * exponents[j][i];
         }
     return total;
