@@ -59,13 +59,16 @@ static void columns(void) {
         }
 }
 
-// On `openmp` the first thread uses the original `sums`.
-static void mix_levels(int j, int n) {
-    static double sums[NZ];
+static void reverse(double *to, const double *from) {
     for (int level = 0; level < NZ; level++)
-        sums[level] = t[j][n][level];
-    add(NZ, sums, j);
-    add(NZ, t[j][n], sums[1]);
+        to[level] = from[NZ - 1 - level] + 1;
+}
+
+// On `openmp` the first thread uses the original `reversed`.
+static void mix_levels(int j, int n) {
+    static double reversed[NZ];
+    reverse(reversed, t[j][n]);
+    reverse(t[j][n], reversed);
 }
 
 static double records(void) {
