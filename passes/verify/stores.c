@@ -114,18 +114,17 @@ static const char *operand_text(const Unit *unit, Node *node) {
 // Lists each NODE_INDEX for which it leaves a line feed, from left to right.
 static const char *pattern_of(const Unit *unit, Node *node, GPtrArray *indices, bool is_operand) {
     node = as_written(node);
-    Node *base = node->count > 0 ? node->children[0] : NULL;
     if (node->kind == NODE_VARIABLE)
         return node->variable->name;
     if (node->kind == NODE_INDEX && node->children[1]->span.first) {
-        const char *array = pattern_of(unit, base, indices, true);
+        const char *array = pattern_of(unit, node->children[0], indices, true);
         if (indices->len == MOST_DETAILS)
             return arena_format("%s[%s]", array, source_text(unit, node->children[1]->span));
         g_ptr_array_add(indices, node);
         return arena_format("%s[\n]", array);
     }
     if (node->kind == NODE_MEMBER) {
-        Node *holder = base;
+        Node *holder = node->children[0];
         while (holder->kind == NODE_MEMBER && !holder->field->name)
             holder = holder->children[0];
         bool is_arrow = holder->kind == NODE_DEREFERENCE && holder->is_implicit;
@@ -134,7 +133,7 @@ static const char *pattern_of(const Unit *unit, Node *node, GPtrArray *indices, 
                             is_arrow ? "->" : ".", node->field->name);
     }
     if (node->kind == NODE_DEREFERENCE && node->is_implicit)
-        return arena_format("(*%s)", operand_text(unit, base));
+        return arena_format("(*%s)", operand_text(unit, node->children[0]));
     return is_operand || node->type->kind == TYPE_RECORD ? operand_text(unit, node)
                                                          : source_text(unit, node->span);
 }

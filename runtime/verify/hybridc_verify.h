@@ -71,9 +71,9 @@ int hybridc_next_pass(int pass);
         if (hybridc_pass & HYBRIDC_SERIALLY)
 
 // A stretch runs once with each region checked by itself, and then again merged.
-void hybridc_enter_stretch(const HybridcStretch *stretch);
-int hybridc_is_merging(const HybridcStretch *stretch);
-int hybridc_repeat_stretch(const HybridcStretch *stretch);
+void hybridc_enter_stretch(const HybridcStretch *entered);
+int hybridc_is_merging(const HybridcStretch *entered);
+int hybridc_repeat_stretch(const HybridcStretch *entered);
 
 extern __thread int hybridc_is_logging;
 

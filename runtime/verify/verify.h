@@ -128,7 +128,7 @@ typedef struct {
 Tally *hybridc_tally_of(HybridcCheck *check);
 // Prints them all. Returns whether all is well.
 bool hybridc_close_tallies(void);
-void hybridc_note_race(const Race *race);
+void hybridc_note_race(const Race *found);
 // These follow the pass on the target, and each replay of the serial code. They return whether a further one
 // is needed, and otherwise leave the serial values in memory.
 bool hybridc_judge(const Trial *trial);

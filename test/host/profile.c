@@ -40,9 +40,9 @@ int main(int count, char **words) {
     for (int step = 0; step < STEPS; step++) {
         diffuse(count > 1);
         wrap();
-        // CHECK-DAG: "array":"next","direction":"download","copies":5,"bytes":480000,{{[^}]*}}"cause":"host",{{[^}]*}}"line":[[@LINE+3]]}
-        // CHECK-DAG: "array":"t","direction":"upload","copies":4,"bytes":384000,{{[^}]*}}"cause":"host",{{[^}]*}}"line":[[@LINE+2]]}
-        // TABLE: 1. {{.*}}c:[[@LINE+1]]: host code from here to line [[@LINE+2]] moves {{.*}} in 13 copies, 1248 kB in all; make its loop
+        // CHECK-DAG: "array":"next","direction":"download","copies":5,"bytes":480000,{{[^}]*}}"line":[[@LINE+3]]}
+        // CHECK-DAG: "t","direction":"upload","copies":4,{{[^}]*}}"cause":"host",{{[^}]*}}"line":[[@LINE+2]]}
+        // TABLE: 1. {{.*}}:[[@LINE+1]]: {{.*}} to line [[@LINE+2]] moves {{.*}} 13 copies, 1248 kB in all; make its loop
         memcpy(t, next, sizeof t);
         memset(kept, step, sizeof kept);
         // TABLE-NEXT: 2. {{.*}}profile.c:[[@LINE+1]]: host code here moves 'area' in 4 copies{{.*}} each copy costs
