@@ -9,5 +9,5 @@ target_include_directories(frontend PUBLIC ..)
 target_include_directories(frontend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
 target_compile_definitions(frontend PRIVATE RESOURCE_DIRECTORY="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 # Clang's headers are most of the project's build time. Their inline functions need -O1, and gain little beyond.
-target_compile_options(frontend PRIVATE -O1 -g1 -fno-exceptions -fno-rtti)
+target_compile_options(frontend PRIVATE $<IF:$<CONFIG:Debug>,-O0,-O1> -g1 -fno-exceptions -fno-rtti)
 target_link_libraries(frontend PUBLIC passes PRIVATE clang-cpp LLVM)

@@ -449,7 +449,10 @@ Node *Converter::expression(const Expr *source) {
         return node;
     }
     case Stmt::ConstantExprClass:
-        return expression(llvm::cast<clang::ConstantExpr>(source)->getSubExpr());
+    case Stmt::ExprWithCleanupsClass:
+        return expression(llvm::cast<clang::FullExpr>(source)->getSubExpr());
+    case Stmt::MaterializeTemporaryExprClass: // later versions of Clang put it under `f().member`
+        return expression(llvm::cast<clang::MaterializeTemporaryExpr>(source)->getSubExpr());
     case Stmt::GenericSelectionExprClass:
         return expression(llvm::cast<clang::GenericSelectionExpr>(source)->getResultExpr());
     case Stmt::ChooseExprClass:
