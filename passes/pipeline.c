@@ -134,6 +134,7 @@ static void privatize_and_propagate(Region *region) {
 
 static void split_into_kernels(Region *region) {
     settle_lengths(region);
+    mark_cuts(region);
     split(region);
 }
 

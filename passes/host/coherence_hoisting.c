@@ -257,8 +257,16 @@ bool is_collapsed(const Place *loop) {
 }
 
 bool can_stand_ahead(const Place *loop) {
-    return loop->node->span.first && !may_launch(loop->node) && !contains_kind(loop->node, NODE_LABEL) &&
-           !has_entry(loop->function->body, &loop->node, 1) && !defines_names(loop);
+    static GHashTable *known; // each check in a loop asks
+    Node *node = loop->node;
+    if (!known)
+        known = g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(known, node))
+        g_hash_table_insert(
+            known, node,
+            GINT_TO_POINTER(node->span.first && !may_launch(node) && !contains_kind(node, NODE_LABEL) &&
+                            !has_entry(loop->function->body, &node, 1) && !defines_names(loop)));
+    return g_hash_table_lookup(known, node) != NULL;
 }
 
 // `reached` is the outermost place that was passed on the word of always_accesses, or else the access.

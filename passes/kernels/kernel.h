@@ -44,6 +44,9 @@ typedef struct Kernel {
     bool names_sites;     // the work mentions Region.site_table
 } Kernel;
 
+// cuts.c: leaves a NODE_REGION around each part of the body that is to have kernels of its own, and no other.
+void mark_cuts(Region *region);
+
 // split.c
 void split(Region *region);
 // The NODE_PARALLEL of a launch, outermost first. The caller owns the list.

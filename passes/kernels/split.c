@@ -1,6 +1,6 @@
-// Splits a region into kernels: at each inner named loop, and with --keep-regions at all column code. Work
-// that stands between them becomes a kernel too, and control flow that the host can follow stays there. A
-// variable that crosses from one kernel to another is recomputed, or else extended by the loops around it.
+// Splits a region into kernels: at each inner named loop, and at each cut. Work that stands between them
+// becomes a kernel too, and control flow that the host can follow stays there. A variable that crosses from
+// one kernel to another is recomputed, or else extended by the loops around it.
 #include "analysis/address.h"
 #include "explain/explain.h"
 #include "ir/jumps.h"
@@ -81,9 +81,13 @@ static bool is_known_to_host(const Splitter *splitter, const Node *expression) {
     return true;
 }
 
-static bool wants_split(const Splitter *splitter, const Node *statement) {
-    return contains_kind(statement, NODE_PARALLEL) ||
-           (splitter->region->options->keep_regions && contains_kind(statement, NODE_REGION));
+static bool wants_split(const Node *statement) {
+    if (!statement || !is_statement(statement))
+        return false;
+    bool is_wanted = statement->kind == NODE_PARALLEL || statement->kind == NODE_REGION;
+    for (int n = 0; n < statement->count && !is_wanted; n++)
+        is_wanted = wants_split(statement->children[n]);
+    return is_wanted;
 }
 
 static bool is_host_loop(const Splitter *splitter, Node *loop) {
@@ -103,7 +107,7 @@ static Node *without_regions(Node *node, G_GNUC_UNUSED void *context) {
 
 static void keep_whole(const Splitter *splitter, Node *statement, const char *reason) {
     FOR_EACH_NODE(node, statement)
-        if (node->kind == NODE_PARALLEL || (node->kind == NODE_REGION && wants_split(splitter, node))) {
+        if (node->kind == NODE_PARALLEL || node->kind == NODE_REGION) {
             const char *text =
                 arena_format("this %s within the kernel of the code around it, since %s",
                              node->kind == NODE_PARALLEL ? "loop runs sequentially" : "region runs", reason);
@@ -135,7 +139,7 @@ static void settle_obstacles(Splitter *splitter, const Frame *frame, Node *block
         bool is_followed = statement->kind == NODE_FOR
                                ? is_host_loop(splitter, statement)
                                : statement->kind != NODE_DO && statement->kind != NODE_SWITCH;
-        if (wants_split(splitter, statement) && !is_followed)
+        if (wants_split(statement) && !is_followed)
             keep_whole(splitter, statement, "the host cannot follow the loop or switch that holds it");
         else if (statement->kind == NODE_PARALLEL && depth_of(frame) == MAX_AXES)
             keep_whole(splitter, statement, "a kernel has at most six parallel loops");
@@ -147,8 +151,7 @@ static void name_conditions(const Splitter *splitter, Node *block) {
     Node *statements = make_block();
     for (int n = 0; n < block->count; n++) {
         Node *statement = block->children[n], **condition = &statement->children[IF_CONDITION];
-        if (statement->kind == NODE_IF && wants_split(splitter, statement) &&
-            !is_repeatable(splitter, *condition)) {
+        if (statement->kind == NODE_IF && wants_split(statement) && !is_repeatable(splitter, *condition)) {
             Node *outcome = make_conditional(*condition, make_integer(&type_char, 1), make_int(0));
             *condition = make_variable(declare_in(statements, "is_taken", outcome));
         }
@@ -182,7 +185,7 @@ static bool crosses_kernels(const Splitter *splitter, const Node *block, int pos
     const Variable *variable = block->children[position]->variable;
     bool is_past_split = false;
     for (int n = position + 1; n < block->count; n++) {
-        is_past_split |= wants_split(splitter, block->children[n]);
+        is_past_split |= wants_split(block->children[n]);
         if (is_past_split && mentions(block->children[n], variable))
             return true;
     }
@@ -274,9 +277,10 @@ static void keep_chain(const Splitter *splitter, Node *block, int depth) {
 
 static void split_named_loop(Splitter *splitter, const Frame *frame, Node *parallel, Node *host) {
     LoopHeader header = parallel_header(parallel);
-    Node *body = *body_slot(parallel), *skeleton = node_moved(parallel);
-    skeleton->children = node_copy(parallel)->children;
-    *body_slot(skeleton) = make_block();
+    Node *body = *body_slot(parallel);
+    *body_slot(parallel) = make_block();
+    Node *skeleton = node_copy(parallel);
+    *body_slot(parallel) = body;
     frame = with_frame(frame, skeleton);
     if (is_uniform(splitter->facts, header.first) && is_uniform(splitter->facts, header.limit) &&
         (!header.step || is_uniform(splitter->facts, header.step))) {
@@ -330,7 +334,7 @@ static void split_statement(Splitter *splitter, const Frame *frame, Node *statem
 
 static void prepare_block(Splitter *splitter, const Frame *frame, Node *block) {
     settle_obstacles(splitter, frame, block);
-    if (!wants_split(splitter, block))
+    if (!wants_split(block))
         return;
     name_conditions(splitter, block);
     for (int n = block->count; n-- > 0;)
@@ -347,7 +351,7 @@ static void split_block(Splitter *splitter, const Frame *frame, Node *block, Nod
     const Frame *group_frame = frame;
     for (int n = 0; n < block->count; n++) {
         Node *statement = block->children[n];
-        if (wants_split(splitter, statement)) {
+        if (wants_split(statement)) {
             add_launch(splitter, group_frame, group, host);
             split_statement(splitter, frame, statement, host);
             group = make_block();

@@ -11,6 +11,17 @@ enum { MOST_LAG = 2, MOST_ARRAYS = 40, FURTHEST_PARTNER = 12 };
 
 typedef enum { SHARES_NOTHING, SHARES_INPUT, SHARES_OUTPUT, SHARES_LOCAL } Affinity;
 
+// What a sweep does with an array that it goes through.
+typedef struct {
+    const Access *access; // the first
+    bool is_written, is_per_thread;
+} Use;
+
+typedef struct {
+    Sweep sweep;
+    GArray *uses; // of Use
+} Candidate;
+
 typedef struct {
     Node *block;
     Sweep first, second;
@@ -22,22 +33,42 @@ static bool follows(const Access *access, const Sweep *sweep) {
     return has_atom(access->address.offset, sweep->context->counter);
 }
 
-static Affinity affinity_of(const Pair *pair) {
+static Use *use_of(GArray *uses, const Access *access) {
+    for (guint n = 0; n < uses->len; n++)
+        if (have_same_root(g_array_index(uses, Use, n).access, access))
+            return &g_array_index(uses, Use, n);
+    return NULL;
+}
+
+static GArray *uses_in(const Work *work, const Sweep *sweep) {
+    GArray *uses = g_array_new(false, false, sizeof(Use));
+    g_autoptr(GPtrArray) accesses = accesses_within(work, sweep->body);
+    FOR_EACH(Access, access, accesses) {
+        if (!follows(access, sweep))
+            continue;
+        if (!use_of(uses, access))
+            g_array_append_vals(uses, &(Use){.access = access}, 1);
+        Use *use = use_of(uses, access);
+        use->is_written |= access->is_write;
+        use->is_per_thread = use->is_per_thread || is_per_thread(access);
+    }
+    return uses;
+}
+
+static Affinity affinity_of(const Candidate *first, const Candidate *second) {
     Affinity best = SHARES_NOTHING;
-    g_autoptr(GPtrArray) arrays = g_ptr_array_new();
-    FOR_EACH(Access, a, pair->first_accesses)
-        FOR_EACH(Access, b, pair->second_accesses) {
-            if (!follows(a, &pair->first) || !follows(b, &pair->second))
-                continue;
-            add_unique(arrays, a->address.root);
-            add_unique(arrays, b->address.root);
-            Affinity affinity = !a->address.is_pointee       ? (a->is_write ? SHARES_LOCAL : SHARES_OUTPUT)
-                                : a->is_write || b->is_write ? SHARES_OUTPUT
-                                : is_per_thread(a)           ? SHARES_INPUT
+    guint arrays = second->uses->len;
+    for (guint n = 0; n < first->uses->len; n++) {
+        const Use *a = &g_array_index(first->uses, Use, n), *b = use_of(second->uses, a->access);
+        arrays += !b;
+        Affinity affinity = !b                               ? SHARES_NOTHING
+                            : !a->access->address.is_pointee ? (a->is_written ? SHARES_LOCAL : SHARES_OUTPUT)
+                            : a->is_written || b->is_written ? SHARES_OUTPUT
+                            : a->is_per_thread               ? SHARES_INPUT
                                                              : SHARES_NOTHING;
-            best = have_same_root(a, b) ? MAX(best, affinity) : best;
-        }
-    return arrays->len <= MOST_ARRAYS ? best : SHARES_NOTHING;
+        best = MAX(best, affinity);
+    }
+    return arrays <= MOST_ARRAYS ? best : SHARES_NOTHING;
 }
 
 // How many levels the second sweep must stay behind; more than MOST_LAG if none will do.
@@ -198,11 +229,9 @@ static const char *fuse_pair(Work *work, Pair *pair) {
     return "a statement between them must stay there";
 }
 
-static bool try_pair(Work *work, Pair *pair, Affinity wanted) {
+static bool try_pair(Work *work, Pair *pair) {
     g_autoptr(GPtrArray) first_accesses = pair->first_accesses = accesses_within(work, pair->first.body);
     g_autoptr(GPtrArray) second_accesses = pair->second_accesses = accesses_within(work, pair->second.body);
-    if (affinity_of(pair) != wanted)
-        return false;
     GPtrArray *promises = work->region->binding->promises;
     guint promised = promises->len;
     const char *obstacle = fuse_pair(work, pair);
@@ -216,21 +245,25 @@ static bool try_pair(Work *work, Pair *pair, Affinity wanted) {
     return !obstacle;
 }
 
+static void clear_candidate(gpointer candidate) {
+    g_array_unref(((Candidate *)candidate)->uses);
+}
+
 static bool fuse_in_block(Work *work, Node *block, Affinity wanted) {
-    g_autoptr(GArray) sweeps = g_array_new(false, false, sizeof(Sweep));
+    g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
+    g_array_set_clear_func(candidates, clear_candidate);
     for (int n = 0; n < block->count; n++) {
         Sweep sweep;
         if (find_sweep(work, block->children[n], &sweep))
-            g_array_append_val(sweeps, sweep);
+            g_array_append_vals(candidates, &(Candidate){sweep, uses_in(work, &sweep)}, 1);
     }
-    if (sweeps->len < 2 || has_inner_jumps(work->kernel->launch, block))
+    if (candidates->len < 2 || has_inner_jumps(work->kernel->launch, block))
         return false;
     for (guint gap = 1; gap <= FURTHEST_PARTNER; gap++)
-        for (guint n = 0; n + gap < sweeps->len; n++) {
-            Pair pair = {.block = block,
-                         .first = g_array_index(sweeps, Sweep, n),
-                         .second = g_array_index(sweeps, Sweep, n + gap)};
-            if (try_pair(work, &pair, wanted))
+        for (guint n = 0; n + gap < candidates->len; n++) {
+            const Candidate *first = &g_array_index(candidates, Candidate, n), *second = first + gap;
+            Pair pair = {.block = block, .first = first->sweep, .second = second->sweep};
+            if (affinity_of(first, second) == wanted && try_pair(work, &pair))
                 return true;
         }
     return false;

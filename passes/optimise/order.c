@@ -72,12 +72,18 @@ bool are_apart(Work *work, const Access *a, const Access *b) {
            is_positive(work, polynomial_subtract(polynomial_constant(0), distance), context);
 }
 
-bool is_barrier(Node *statement) {
-    FOR_EACH_NODE(node, statement)
-        if (node->kind == NODE_RETURN || node->kind == NODE_PARALLEL ||
-            (node->kind == NODE_CALL && !is_pure_call(node)) || (node->type && node->type->is_volatile))
+static bool holds_barrier(const Node *node) {
+    if (node->kind == NODE_RETURN || node->kind == NODE_PARALLEL ||
+        (node->kind == NODE_CALL && !is_pure_call(node)) || (node->type && node->type->is_volatile))
+        return true;
+    for (int n = 0; n < node->count; n++)
+        if (node->children[n] && holds_barrier(node->children[n]))
             return true;
-    return has_exit(statement);
+    return false;
+}
+
+bool is_barrier(Node *statement) {
+    return holds_barrier(statement) || has_exit(statement);
 }
 
 Effects effects_of(const Work *work, Node *statement) {
@@ -121,12 +127,13 @@ bool are_separate(const Track *a, const Track *b, Polynomial span) {
            is_constant_above(polynomial_subtract(polynomial_constant(0), polynomial_add(levels, span)), 0);
 }
 
+static bool is_declared_in(const Work *work, const Sweep *sweep, const Address *address) {
+    const Node *declaration =
+        address->root && !address->is_pointee ? facts_of(work->facts, address->root)->declaration : NULL;
+    return declaration && lies_within(work, declaration, sweep->body);
+}
+
 static bool is_own_level(const Work *work, const Sweep *sweep, const Access *a, const Access *b) {
-    const Node *declaration = a->address.root && !a->address.is_pointee
-                                  ? facts_of(work->facts, a->address.root)->declaration
-                                  : NULL;
-    if (declaration && contains_node(sweep->body, declaration))
-        return true;
     Track first, second;
     return match_track(work, sweep, a, &first) && match_track(work, sweep, b, &second) &&
            (polynomials_equal(a->address.offset, b->address.offset) ||
@@ -137,9 +144,12 @@ const char *carried_dependence(const Work *work, const Sweep *sweep) {
     if (is_barrier(sweep->body))
         return "a call";
     g_autoptr(GPtrArray) accesses = accesses_within(work, sweep->body);
-    FOR_EACH(Access, a, accesses)
+    FOR_EACH(Access, a, accesses) {
+        if (!a->is_write || is_declared_in(work, sweep, &a->address))
+            continue;
         FOR_EACH(Access, b, accesses)
-            if (a->is_write && may_interfere(work, a, b) && !is_own_level(work, sweep, a, b))
+            if (may_interfere(work, a, b) && !is_own_level(work, sweep, a, b))
                 return arena_format("'%s'", access_name(a));
+    }
     return NULL;
 }

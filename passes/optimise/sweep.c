@@ -4,18 +4,20 @@ Polynomial plus(Polynomial polynomial, int64_t constant) {
     return polynomial_add(polynomial, polynomial_constant(constant));
 }
 
+bool lies_within(const Work *work, const Node *part, const Node *statement) {
+    const Stretch *outer = g_hash_table_lookup(work->survey.stretches, statement),
+                  *inner = g_hash_table_lookup(work->survey.stretches, part);
+    return outer && inner ? inner->number >= outer->number && inner->number < outer->end_of_statements
+                          : contains_node(statement, part);
+}
+
 static bool mentions_local_of(const Work *work, Node *statement, const Node *node) {
     for (int n = 0; n < node->count; n++)
         if (node->children[n] && mentions_local_of(work, statement, node->children[n]))
             return true;
     const Node *declaration =
         node->kind == NODE_VARIABLE ? facts_of(work->facts, node->variable)->declaration : NULL;
-    if (!declaration)
-        return false;
-    const Stretch *outer = g_hash_table_lookup(work->survey.stretches, statement),
-                  *inner = g_hash_table_lookup(work->survey.stretches, declaration);
-    return outer && inner ? inner->number >= outer->number && inner->number < outer->end_of_statements
-                          : contains_node(statement, declaration);
+    return declaration && lies_within(work, declaration, statement);
 }
 
 bool is_fixed_in(const Work *work, Node *statement, Polynomial value) {

@@ -44,6 +44,8 @@ Node *displaced(Variable *counter, int64_t distance);
 Node *element_node(const Address *address, Location location);
 // The condition that the value is not negative.
 Node *natural_test(Polynomial value);
+// Whether one statement is the other, or inside it.
+bool lies_within(const Work *work, const Node *part, const Node *statement);
 // The accesses inside a statement. The caller owns the list.
 GPtrArray *accesses_within(const Work *work, Node *statement);
 
