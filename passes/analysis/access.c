@@ -10,7 +10,6 @@
 typedef struct {
     Survey survey;
     Node *tree;
-    bool has_labels;
     guint statements;
     GArray *addresses; // of the access at hand
 } Surveyor;
@@ -157,7 +156,7 @@ static void assume(Facts *facts, Context *context, Node *condition, bool holds) 
 }
 
 static bool is_entered_by_jump(const Surveyor *surveyor, Node *statement) {
-    return surveyor->has_labels && statement && is_statement(statement) &&
+    return surveyor->survey.facts->has_labels && statement && is_statement(statement) &&
            has_entry(surveyor->tree, &statement, 1);
 }
 
@@ -319,7 +318,8 @@ static void visit_loop(Surveyor *surveyor, Node *loop, Node *parallel, Context *
 static void visit_children(Surveyor *surveyor, Node *node, Context *context) {
     bool branches = node->kind == NODE_IF || node->kind == NODE_CONDITIONAL ||
                     (node->kind == NODE_BINARY && (node->op == OP_AND || node->op == OP_OR));
-    if (node->kind == NODE_BLOCK && surveyor->has_labels && has_inner_jumps(surveyor->tree, node)) {
+    if (node->kind == NODE_BLOCK && surveyor->survey.facts->has_labels &&
+        has_inner_jumps(surveyor->tree, node)) {
         context = open_context(surveyor, context, node);
         context->is_exact = false;
         context->has_jumps = true;
@@ -393,8 +393,7 @@ Survey survey_tree(Node *tree) {
                                     g_ptr_array_new_with_free_func(free_constraints),
                                     g_hash_table_new(NULL, NULL), 0},
                          .tree = tree,
-                         .addresses = addresses,
-                         .has_labels = contains_kind(tree, NODE_LABEL) || contains_kind(tree, NODE_CASE)};
+                         .addresses = addresses};
     surveyor.survey.facts->is_surveying = true;
     visit(&surveyor, tree, NULL);
     surveyor.survey.facts->is_surveying = false;

@@ -36,13 +36,13 @@ isl_map *ask(Question *question, const Access *a, const Access *b) {
     return isl_map_read_from_str(isl_context(), text);
 }
 
-static bool is_declared_in_loop(const Node *node, const Node *declaration, bool is_in_loop) {
-    if (!node || !is_statement(node) || node == declaration)
-        return node == declaration && is_in_loop;
-    for (int n = 0; n < node->count; n++)
-        if (is_declared_in_loop(node->children[n], declaration, is_in_loop || is_loop(node)))
-            return true;
-    return false;
+// Within one iteration, only the counter and what inner loops declare take several values.
+static bool is_renewed(const Question *question, const Variable *variable) {
+    const Node *loop = question->loop->node;
+    const VariableFacts *known = facts_of(question->facts, variable);
+    return is_declared_by(question->facts, variable, loop) &&
+           (!question->is_one_iteration || known->nesting->loop != loop ||
+            known->declaration == loop->children[FOR_START]);
 }
 
 static bool is_fixed(const Question *question, const Atom *atom) {
@@ -50,15 +50,9 @@ static bool is_fixed(const Question *question, const Atom *atom) {
         return true;
     if (!is_stable(question->facts, atom->node))
         return false;
-    Node *loop = question->loop->node;
-    FOR_EACH_NODE(node, atom->node) {
-        const Node *declaration =
-            node->kind == NODE_VARIABLE ? facts_of(question->facts, node->variable)->declaration : NULL;
-        if (declaration &&
-            (declaration == loop->children[FOR_START] ||
-             is_declared_in_loop(loop->children[FOR_BODY], declaration, !question->is_one_iteration)))
+    FOR_EACH_NODE(node, atom->node)
+        if (node->kind == NODE_VARIABLE && is_renewed(question, node->variable))
             return false;
-    }
     return true;
 }
 

@@ -48,10 +48,12 @@ static void note_store(Facts *facts, Node *lvalue, Node *value) {
         g_ptr_array_add(facts_of(facts, holder)->values, value);
 }
 
-static void note_node(Facts *facts, Node *node, const Node *parent, GPtrArray *loops) {
+static void note_node(Facts *facts, Node *node, const Node *parent, const Nesting *nesting,
+                      GPtrArray *loops) {
     note_type(facts, node->kind == NODE_SIZEOF ? node->operand_type : node->type);
     if (node->kind == NODE_DECLARE) {
         facts_of(facts, node->variable)->declaration = node;
+        facts_of(facts, node->variable)->nesting = nesting;
         note_type(facts, node->variable->type);
         if (node->children[0])
             g_ptr_array_add(facts_of(facts, node->variable)->values, node->children[0]);
@@ -64,14 +66,21 @@ static void note_node(Facts *facts, Node *node, const Node *parent, GPtrArray *l
                               (parent->kind == NODE_INDEX || parent->kind == NODE_DEREFERENCE);
         if (!is_subscripted && holding_variable(node->children[0]))
             facts_of(facts, holding_variable(node->children[0]))->is_addressed = true;
+    } else if (node->kind == NODE_LABEL || node->kind == NODE_CASE) {
+        facts->has_labels = true;
     } else if (node->kind == NODE_FOR) {
         g_ptr_array_add(loops, node);
     } else if (node->kind == NODE_CALL && called_function(node) && called_function(node)->body) {
         facts->has_unseen_stores |= !is_pure_call(node);
     }
+    if (is_loop(node)) {
+        Nesting *inner = POOL_NEW(facts->pool, Nesting);
+        *inner = (Nesting){node, nesting};
+        nesting = inner;
+    }
     for (int n = 0; n < node->count; n++)
         if (node->children[n])
-            note_node(facts, node->children[n], node, loops);
+            note_node(facts, node->children[n], node, nesting, loops);
 }
 
 static void free_values(gpointer known) {
@@ -94,7 +103,7 @@ Facts *gather_facts(Node *tree) {
                      .atoms = g_ptr_array_new(),
                      .pool = g_new0(Pool, 1)};
     g_autoptr(GPtrArray) loops = g_ptr_array_new();
-    note_node(facts, tree, NULL, loops);
+    note_node(facts, tree, NULL, NULL, loops);
     FOR_EACH(Node, node, loops) {
         LoopHeader header;
         if (!match_counted_loop(node, &header) || !header.declares_counter)
@@ -108,6 +117,13 @@ Facts *gather_facts(Node *tree) {
 
 bool is_outer(const Facts *facts, const Variable *variable) {
     return !facts_of(facts, variable)->declaration;
+}
+
+bool is_declared_by(const Facts *facts, const Variable *variable, const Node *loop) {
+    const Nesting *nesting = facts_of(facts, variable)->nesting;
+    while (nesting && nesting->loop != loop)
+        nesting = nesting->outer;
+    return nesting != NULL;
 }
 
 bool is_unchanged(const Facts *facts, const Variable *variable) {

@@ -12,14 +12,21 @@
 // its name.
 enum { MOST_EXPANDED_NODES = 2000 };
 
+// A loop, with those around it.
+typedef struct Nesting {
+    const Node *loop;
+    const struct Nesting *outer;
+} Nesting;
+
 typedef struct {
-    Node *declaration; // NULL if it is declared outside the tree
-    Node *loop;        // the counted loop that declares it, if nothing else changes it
-    GPtrArray *values; // of Node: all that is assigned to it as a whole, its initializer too
-    int stores;        // to it or to a part of it, its initializer aside
-    int mentions;      // in types too
-    int expanded_size; // of its definition, in nodes; 0 until it is needed
-    bool is_addressed; // a pointer to it or to a member exists; arrays that are only subscripted aside
+    Node *declaration;      // NULL if it is declared outside the tree
+    const Nesting *nesting; // of the declaration
+    Node *loop;             // the counted loop that declares it, if nothing else changes it
+    GPtrArray *values;      // of Node: all that is assigned to it as a whole, its initializer too
+    int stores;             // to it or to a part of it, its initializer aside
+    int mentions;           // in types too
+    int expanded_size;      // of its definition, in nodes; 0 until it is needed
+    bool is_addressed;      // a pointer to it or to a member exists; arrays that are only subscripted aside
     const struct Polynomial *polynomial; // its value, remembered during a survey
 } VariableFacts;
 
@@ -28,6 +35,7 @@ typedef struct {
     GPtrArray *stores;      // of Node: each lvalue that is stored to
     GPtrArray *atoms;       // see polynomial.h
     bool has_unseen_stores; // a call that was not inlined may write memory
+    bool has_labels;        // or cases
     bool is_surveying;      // so the tree does not change
     Pool *pool;
 } Facts;
@@ -38,6 +46,8 @@ void facts_free(Facts *facts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Facts, facts_free)
 VariableFacts *facts_of(const Facts *facts, const Variable *variable);
 bool is_outer(const Facts *facts, const Variable *variable);
+// Whether a loop of the tree declares the variable, in its header or at any depth.
+bool is_declared_by(const Facts *facts, const Variable *variable, const Node *loop);
 bool is_unchanged(const Facts *facts, const Variable *variable);
 // The initializer of a variable that keeps it; else NULL.
 Node *definition_of(const Facts *facts, const Variable *variable);

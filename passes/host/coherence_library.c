@@ -195,7 +195,8 @@ static void apply_direct_effects(Call *call, const Function *function) {
     unsigned flags = library_effects(function)->flags;
     if (flags & EFFECT_ALLOCATES)
         register_allocation(call, function);
-    if (!has_argument(call, 0) || !any_registered(call->program->objects))
+    if (!(flags & (EFFECT_COMPLETES | EFFECT_MARKS | EFFECT_UNWINDS)) || !has_argument(call, 0) ||
+        !any_registered(call->program->objects))
         return;
     if (flags & EFFECT_COMPLETES)
         complete_requests(call);

@@ -10,21 +10,21 @@ bool may_outlive(const Nest *nest, const Variable *variable) {
            is_live_after(nest->function->body, nest->loop, variable);
 }
 
-static void add_given_to_library(GPtrArray *sets, const Node *call) {
+static void add_given_to_library(GHashTable *sets, const Node *call) {
     const Function *callee = called_function(call);
     for (int n = 1; (!callee || !callee->body) && n < call->count; n++)
         if (call->children[n]->type->kind == TYPE_POINTER &&
             (callee
                  ? argument_use(callee, call, n - 1) != USE_NONE && !g_str_equal(library_name(callee), "free")
                  : may_call_foreign(call)))
-            add_unique(sets, reachable_objects(objects_of_pointer(call->children[n])));
+            g_hash_table_add(sets, reachable_objects(objects_of_pointer(call->children[n])));
 }
 
-static void add_host_reads(GPtrArray *sets, const Node *node, bool is_loaded) {
+static void add_host_reads(GHashTable *sets, const Node *node, bool is_loaded) {
     if (!node || is_launched(node))
         return;
     if (is_loaded && node->type && is_lvalue(node))
-        add_unique(sets, objects_of_lvalue(node));
+        g_hash_table_add(sets, objects_of_lvalue(node));
     bool only_locates = node->kind == NODE_ADDRESS || node->kind == NODE_DECAY || node->kind == NODE_MEMBER ||
                         (node->kind == NODE_ASSIGN && node->op == OP_NONE);
     for (int n = 0; n < node->count; n++)
@@ -33,17 +33,19 @@ static void add_host_reads(GPtrArray *sets, const Node *node, bool is_loaded) {
         add_given_to_library(sets, node);
 }
 
-GPtrArray *sets_read_on_host(const Program *program) {
-    GPtrArray *sets = g_ptr_array_new();
-    g_ptr_array_add(sets, escaped_objects());
+GHashTable *sets_read_on_host(const Program *program) {
+    GHashTable *sets = g_hash_table_new(NULL, NULL);
+    g_hash_table_add(sets, escaped_objects());
     FOR_EACH(Function, function, program->functions)
         if (runs_on_host(function))
             add_host_reads(sets, function->body, true);
     return sets;
 }
 
-bool any_shares_memory(GPtrArray *sets, const GPtrArray *objects) {
-    FOR_EACH(GPtrArray, set, sets)
+bool any_shares_memory(GHashTable *sets, const GPtrArray *objects) {
+    GHashTableIter each;
+    gpointer set = NULL;
+    for (g_hash_table_iter_init(&each, sets); g_hash_table_iter_next(&each, &set, NULL);)
         if (may_share_memory(set, objects))
             return true;
     return false;
@@ -75,7 +77,7 @@ static bool region_reads(const Region *region, const Survey *survey, GPtrArray *
 }
 
 typedef struct {
-    GPtrArray *read_on_host;
+    GHashTable *read_on_host;
     GPtrArray *regions;
 } Readers;
 

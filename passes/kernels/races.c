@@ -1,4 +1,5 @@
 // Refuses a named loop whose iterations surely depend on each other. What cannot be decided is trusted.
+#include "analysis/affine.h"
 #include "analysis/dependence.h"
 #include "kernels/sharing.h"
 #include "support/diagnostics.h"
@@ -88,19 +89,31 @@ static void check_scratch(const Region *region, const Usage *usage) {
     }
 }
 
-static bool is_repetition(const Access *a, const Access *b) {
+static gboolean is_repetition(gconstpointer first, gconstpointer second) {
+    const Access *a = first, *b = second;
     return a->context == b->context && a->is_write == b->is_write && a->is_read == b->is_read &&
            nodes_equal(a->lvalue, b->lvalue);
 }
 
+static guint context_hash(gconstpointer access) {
+    return g_direct_hash(((const Access *)access)->context);
+}
+
+// Comparing all pairs would take too long in a whole physics package. There one store stands for all the
+// accesses that plainly stay in the same column.
 static GPtrArray *distinct_accesses(const Usage *usage) {
+    enum { MOST_COMPARED = 200 };
     GPtrArray *distinct = g_ptr_array_new();
+    g_autoptr(GHashTable) known = g_hash_table_new(context_hash, is_repetition);
+    const Access *store = NULL;
     FOR_EACH(Access, access, usage->accesses) {
-        bool is_new = true;
-        FOR_EACH(Access, known, distinct)
-            is_new &= !is_repetition(known, access);
-        if (is_new)
-            g_ptr_array_add(distinct, access);
+        if (!g_hash_table_add(known, access) ||
+            (store && distinct->len >= MOST_COMPARED && access->address.is_exact &&
+             share_own_subscript(usage->facts, usage->loop, access, store)))
+            continue;
+        g_ptr_array_add(distinct, access);
+        if (!store && access->is_write && access->address.is_exact)
+            store = access;
     }
     return distinct;
 }

@@ -67,8 +67,8 @@ void check_races(Region *region);
 // outliving.c: `regions` lists each Region of the program.
 void find_last_values(const Program *program, GPtrArray *regions);
 // The sets of objects that host code or a library may read. The caller owns the list.
-GPtrArray *sets_read_on_host(const Program *program);
-bool any_shares_memory(GPtrArray *sets, const GPtrArray *objects);
+GHashTable *sets_read_on_host(const Program *program);
+bool any_shares_memory(GHashTable *sets, const GPtrArray *objects);
 bool may_outlive(const Nest *nest, const Variable *variable);
 
 // cpu_sharing.c: fills Nest.sharings.

@@ -82,9 +82,11 @@ void settle_lengths(Region *region) {
 static Node *offset_of_pointer(Node *pointer, const Variable *local);
 
 static Node *advanced(Node *offset, Operator op, Node *count, Type *pointee) {
+    if (!offset)
+        return NULL;
     Node *distance = make_binary(OP_MULTIPLY, make_cast(&type_long, node_copy(count)),
                                  make_count(pointee, innermost_element(pointee)));
-    return offset ? make_binary(op, offset, distance) : NULL;
+    return make_binary(op, offset, distance);
 }
 
 // In innermost elements from the start of the variable; NULL if the lvalue is not plainly a part of it.
@@ -139,6 +141,19 @@ static void move_elements(const Move *move, Node *node, bool is_addressed) {
     node->pointees = pointees;
 }
 
+// Whether moving the elements leaves no other use of the variable.
+static bool has_only_elements(const Move *move, const Node *tree) {
+    if (tree && !is_statement(tree) && mentions(tree, move->local)) {
+        Node *trial = node_copy(tree);
+        move_elements(move, trial, false);
+        return !mentions(trial, move->local);
+    }
+    for (int n = 0; tree && is_statement(tree) && n < tree->count; n++)
+        if (!has_only_elements(move, tree->children[n]))
+            return false;
+    return true;
+}
+
 static Node *length_of(const Facts *facts, Variable *local) {
     Node *length = for_host(facts, make_count(local->type, innermost_element(local->type)));
     return make_extreme(OP_MAX, length, make_int(1));
@@ -166,9 +181,7 @@ Node *spread_variable(Region *region, const Facts *facts, Node *scope, Variable 
     Variable *scratch =
         declare_scratch(spread.host, local->name, element,
                         make_binary(OP_MULTIPLY, node_copy(spread.copies), node_copy(move.length)));
-    Node *trial = node_copy(scope);
-    move_elements(&move, trial, false);
-    if (local->type->kind == TYPE_ARRAY && !mentions(trial, local)) {
+    if (local->type->kind == TYPE_ARRAY && has_only_elements(&move, scope)) {
         move_elements(&move, scope, false);
     } else {
         scratch->is_restricted = !facts_of(facts, local)->is_addressed;

@@ -77,8 +77,8 @@ static Node *tidy_block(Node *block) {
 
 static Node *tidy_if(Node *node) {
     Node **parts = node->children;
-    bool has_entries = contains_kind(node, NODE_LABEL) || contains_kind(node, NODE_CASE);
-    if (parts[IF_CONDITION]->kind == NODE_INTEGER && !has_entries) {
+    if (parts[IF_CONDITION]->kind == NODE_INTEGER && !contains_kind(node, NODE_LABEL) &&
+        !contains_kind(node, NODE_CASE)) {
         Node *taken = parts[parts[IF_CONDITION]->integer ? IF_THEN : IF_ELSE];
         return taken ? taken : make_block();
     }

@@ -98,8 +98,7 @@ GPtrArray *written_roots(const Survey *survey, Context *loop) {
         if (!root || !access->is_write || !lies_in(access->context, loop) ||
             reduction_of(survey->facts, access, loop))
             continue;
-        Node *declaration = facts_of(survey->facts, root)->declaration;
-        if (add_unique(roots, root) && !(declaration && contains_node(loop->node, declaration)))
+        if (!is_declared_by(survey->facts, root, loop->node) && add_unique(roots, root))
             g_ptr_array_add(usages, usage_in(survey, loop, &access->address));
     }
     return usages;

@@ -135,10 +135,11 @@ static Node *frequency_of(const Facts *facts, const Access *access, int *loops) 
 static Node *work_of(const Survey *survey) {
     Node *work = make_floating(&type_double, 1);
     int most = 0;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH(Access, access, survey->accesses) {
         int loops = 0;
-        Node *frequency =
-            is_host_memory(&access->address) ? frequency_of(survey->facts, access, &loops) : NULL;
+        bool is_new = is_host_memory(&access->address) && g_hash_table_add(seen, access->context);
+        Node *frequency = is_new ? frequency_of(survey->facts, access, &loops) : NULL;
         if (loops > most) {
             work = frequency;
             most = loops;

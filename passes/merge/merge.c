@@ -82,7 +82,7 @@ GPtrArray *merge_regions(const Program *program, GPtrArray *regions) {
     GPtrArray *merged = g_ptr_array_new();
     g_autoptr(GPtrArray) exposed = g_ptr_array_new();
     g_autoptr(GPtrArray) runs = find_runs(program, regions, exposed);
-    GPtrArray *needed = find_needed_objects(program, runs, exposed);
+    GHashTable *needed = find_needed_objects(program, runs, exposed);
     FOR_EACH(Run, run, runs) {
         absorb_producers(run, needed);
         join_siblings(run);

@@ -49,8 +49,8 @@ bool writes_to(const Work *work, const Member *member, const Variable *root);
 
 // producers.c
 // The sets of objects whose contents something may read, other than what a member has just stored for it.
-GPtrArray *find_needed_objects(const Program *program, GPtrArray *runs, GPtrArray *exposed);
-void absorb_producers(Run *run, GPtrArray *needed);
+GHashTable *find_needed_objects(const Program *program, GPtrArray *runs, GPtrArray *exposed);
+void absorb_producers(Run *run, GHashTable *needed);
 
 // siblings.c
 void join_siblings(Run *run);

@@ -136,12 +136,12 @@ static bool find_iteration(const Producer *producer, const Access *read, Polynom
     return rest.count == 0;
 }
 
-static void add_objects(GPtrArray *needed, const Access *access) {
+static void add_objects(GHashTable *needed, const Access *access) {
     if (access->is_read && is_host_memory(&access->address))
-        add_unique(needed, objects_of_lvalue(access->lvalue));
+        g_hash_table_add(needed, objects_of_lvalue(access->lvalue));
 }
 
-static void add_uncovered_reads(GPtrArray *needed, Run *run) {
+static void add_uncovered_reads(GHashTable *needed, Run *run) {
     Work work = survey_run(run);
     g_autoptr(GHashTable) producers =
         g_hash_table_new(NULL, NULL); // of each root's latest writer, if it is one
@@ -161,14 +161,14 @@ static void add_uncovered_reads(GPtrArray *needed, Run *run) {
     }
 }
 
-GPtrArray *find_needed_objects(const Program *program, GPtrArray *runs, GPtrArray *exposed) {
-    GPtrArray *needed = sets_read_on_host(program);
+GHashTable *find_needed_objects(const Program *program, GPtrArray *runs, GPtrArray *exposed) {
+    GHashTable *needed = sets_read_on_host(program);
     FOR_EACH(Region, region, exposed) {
         FOR_EACH(Access, access, region->binding->survey.accesses)
             add_objects(needed, access);
         FOR_EACH_NODE(node, region->prologue)
             if (is_call_of(node, "hybridc_peek"))
-                add_unique(needed, objects_of_pointer(node->children[2]));
+                g_hash_table_add(needed, objects_of_pointer(node->children[2]));
     }
     FOR_EACH(Run, run, runs)
         add_uncovered_reads(needed, run);
@@ -298,7 +298,7 @@ static const char *obstacle_to(const Work *work, const Run *run, guint number, c
     return obstacle;
 }
 
-static void absorb(Run *run, guint number, GPtrArray *needed) {
+static void absorb(Run *run, guint number, GHashTable *needed) {
     Member *member = run->members->pdata[number];
     Work work = survey_run(run);
     Producer producer;
@@ -322,7 +322,7 @@ static void absorb(Run *run, guint number, GPtrArray *needed) {
 }
 
 // From the last to the first, so that each is copied once into the kernel that is left.
-void absorb_producers(Run *run, GPtrArray *needed) {
+void absorb_producers(Run *run, GHashTable *needed) {
     for (guint n = run->members->len - 1; n-- > 0;)
         absorb(run, n, needed);
 }

@@ -22,8 +22,15 @@ typedef struct {
     GArray *uses; // of Use
 } Candidate;
 
+// A pair that cannot be fused. Fusing either loop replaces its node.
+typedef struct {
+    const Node *first, *second;
+    guint gap;
+} Refusal;
+
 typedef struct {
     Node *block;
+    GArray *candidates; // all that the block has
     Sweep first, second;
     GPtrArray *first_accesses, *second_accesses;
     int direction, lag;
@@ -112,14 +119,15 @@ static bool uses_results(const Work *work, const Pair *pair, const Sweep *sweep)
 static int preferred_direction(const Work *work, const Pair *pair) {
     int direction = pair->first.direction;
     bool is_past = false;
-    for (int n = 0; n < pair->block->count; n++) {
-        Sweep sweep;
-        if (find_sweep(work, pair->block->children[n], &sweep) && carried_dependence(work, &sweep)) {
-            if (is_past && uses_results(work, pair, &sweep))
-                return sweep.direction;
-            direction = is_past ? direction : sweep.direction;
+    for (guint n = 0; n < pair->candidates->len; n++) {
+        const Sweep *sweep = &g_array_index(pair->candidates, Candidate, n).sweep;
+        if (is_past ? uses_results(work, pair, sweep) && carried_dependence(work, sweep)
+                    : sweep->direction != direction && carried_dependence(work, sweep)) {
+            direction = sweep->direction;
+            if (is_past)
+                break;
         }
-        is_past |= pair->block->children[n] == pair->second.context->node;
+        is_past |= sweep->context == pair->second.context;
     }
     return direction;
 }
@@ -249,7 +257,16 @@ static void clear_candidate(gpointer candidate) {
     g_array_unref(((Candidate *)candidate)->uses);
 }
 
-static bool fuse_in_block(Work *work, Node *block, Affinity wanted) {
+static bool is_refused(GArray *refusals, Refusal pair) {
+    for (guint n = 0; n < refusals->len; n++) {
+        const Refusal *known = &g_array_index(refusals, Refusal, n);
+        if (known->first == pair.first && known->second == pair.second && known->gap == pair.gap)
+            return true;
+    }
+    return false;
+}
+
+static bool fuse_in_block(Work *work, Node *block, Affinity wanted, GArray *refusals) {
     g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
     g_array_set_clear_func(candidates, clear_candidate);
     for (int n = 0; n < block->count; n++) {
@@ -262,23 +279,29 @@ static bool fuse_in_block(Work *work, Node *block, Affinity wanted) {
     for (guint gap = 1; gap <= FURTHEST_PARTNER; gap++)
         for (guint n = 0; n + gap < candidates->len; n++) {
             const Candidate *first = &g_array_index(candidates, Candidate, n), *second = first + gap;
-            Pair pair = {.block = block, .first = first->sweep, .second = second->sweep};
-            if (affinity_of(first, second) == wanted && try_pair(work, &pair))
+            Pair pair = {
+                .block = block, .candidates = candidates, .first = first->sweep, .second = second->sweep};
+            Refusal refusal = {first->sweep.context->node, second->sweep.context->node, gap};
+            if (affinity_of(first, second) != wanted || is_refused(refusals, refusal))
+                continue;
+            if (try_pair(work, &pair))
                 return true;
+            g_array_append_val(refusals, refusal);
         }
     return false;
 }
 
-static bool fuse_first(Work *work) {
+static bool fuse_first(Work *work, GArray *refusals) {
     for (Affinity wanted = SHARES_LOCAL; wanted > SHARES_NOTHING; wanted--)
         FOR_EACH_NODE(node, work->kernel->launch)
-            if (node->kind == NODE_BLOCK && fuse_in_block(work, node, wanted))
+            if (node->kind == NODE_BLOCK && fuse_in_block(work, node, wanted, refusals))
                 return true;
     return false;
 }
 
 void fuse_loops(Work *work) {
-    while (fuse_first(work)) {
+    g_autoptr(GArray) refusals = g_array_new(false, false, sizeof(Refusal));
+    while (fuse_first(work, refusals)) {
         resurvey(work);
         simplify(work);
     }

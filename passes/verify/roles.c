@@ -8,14 +8,14 @@ typedef struct {
     const Nest *nest;
     GPtrArray *callees;
     GPtrArray *variables; // those that are scratch as a whole
-    GPtrArray *sets;      // of objects: each holds some scratch
+    GHashTable *sets;     // of objects: each holds some scratch
     GHashTable *asked;    // the scalars whose liveness is known
 } Scratches;
 
 static void add_variable(Scratches *scratches, Variable *variable) {
     if (!add_unique(scratches->variables, variable))
         return;
-    g_ptr_array_add(scratches->sets, objects_of_lvalue(make_variable(variable)));
+    g_hash_table_add(scratches->sets, objects_of_lvalue(make_variable(variable)));
 }
 
 static void add_private_items(Scratches *scratches, Node *tree) {
@@ -26,9 +26,9 @@ static void add_private_items(Scratches *scratches, Node *tree) {
             if (target->kind == NODE_VARIABLE && !item->length)
                 add_variable(scratches, target->variable);
             else
-                g_ptr_array_add(scratches->sets, item->length && target->type->kind == TYPE_POINTER
-                                                     ? objects_of_pointer(target)
-                                                     : objects_of_lvalue(target));
+                g_hash_table_add(scratches->sets, item->length && target->type->kind == TYPE_POINTER
+                                                      ? objects_of_pointer(target)
+                                                      : objects_of_lvalue(target));
         }
 }
 
@@ -44,7 +44,7 @@ static void add_found_scratch(Scratches *scratches, const Region *region) {
         if (outer && outer->held && outer->origin && !outer->part && !scratch->usage->clause)
             add_variable(scratches, outer->origin);
         else
-            g_ptr_array_add(scratches->sets, objects_of_pointer(make_variable(root)));
+            g_hash_table_add(scratches->sets, objects_of_pointer(make_variable(root)));
     }
 }
 
@@ -96,7 +96,7 @@ void list_scratch_variables(const Region *region, GPtrArray *callees, GPtrArray 
 
 const char *roles_text(const Region *region, GPtrArray *callees, GPtrArray *hooks) {
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
-    g_autoptr(GPtrArray) sets = g_ptr_array_new();
+    g_autoptr(GHashTable) sets = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
     Scratches scratches = {region->nest, callees, variables, sets, asked};
     find_scratch(&scratches, region);
