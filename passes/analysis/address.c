@@ -87,11 +87,13 @@ static void trace_values(Tracer *tracer, Variable *holder, Trail trail) {
     if (g_slist_find(tracer->followed, holder))
         return;
     tracer->followed = g_slist_prepend(tracer->followed, holder);
-    FOR_EACH(Node, value, known->values)
+    for (const Value *stored = known->values; stored; stored = stored->next) {
+        Node *value = stored->node;
         if (value->type->kind == TYPE_POINTER)
             trace_pointer(tracer, value, trail);
         else if (contains_pointer(value->type) && value->kind != NODE_INITIALIZER)
             trace_values(tracer, is_lvalue(value) ? holding_variable(value) : NULL, trail);
+    }
 }
 
 static void trace_pointer(Tracer *tracer, Node *pointer, Trail trail) {

@@ -166,7 +166,7 @@ void analyse_call_graph(Program *program, GPtrArray *launched) {
 }
 
 bool is_launched(const Node *statement) {
-    return g_hash_table_contains(launched_statements, statement);
+    return is_statement(statement) && g_hash_table_contains(launched_statements, statement);
 }
 
 bool runs_on_host(const Function *function) {

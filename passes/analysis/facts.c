@@ -8,13 +8,17 @@
 typedef enum { STABLE, UNIFORM } Constancy;
 
 VariableFacts *facts_of(const Facts *facts, const Variable *variable) {
+    // A copy of a variable starts with the original's shortcut.
+    if (variable->facts_number == facts->number && variable->facts->variable == variable)
+        return variable->facts;
     VariableFacts *known = g_hash_table_lookup(facts->variables, variable);
     if (!known) {
         known = POOL_NEW(facts->pool, VariableFacts);
-        known->values = g_ptr_array_new();
+        known->variable = variable;
         g_hash_table_insert(facts->variables, (gpointer)variable, known);
     }
-    return known;
+    ((Variable *)variable)->facts_number = facts->number;
+    return ((Variable *)variable)->facts = known;
 }
 
 bool is_pure_call(const Node *call) {
@@ -38,6 +42,14 @@ static void note_type(Facts *facts, const Type *type) {
             facts_of(facts, type->extent)->mentions++;
 }
 
+static void note_value(Facts *facts, const Variable *variable, Node *node) {
+    VariableFacts *known = facts_of(facts, variable);
+    Value *value = POOL_NEW(facts->pool, Value);
+    value->node = node;
+    *(known->values ? &known->last_value->next : &known->values) = value;
+    known->last_value = value;
+}
+
 static void note_store(Facts *facts, Node *lvalue, Node *value) {
     g_ptr_array_add(facts->stores, lvalue);
     Variable *holder = holding_variable(lvalue);
@@ -45,7 +57,7 @@ static void note_store(Facts *facts, Node *lvalue, Node *value) {
         return;
     facts_of(facts, holder)->stores++;
     if (value)
-        g_ptr_array_add(facts_of(facts, holder)->values, value);
+        note_value(facts, holder, value);
 }
 
 static void note_node(Facts *facts, Node *node, const Node *parent, const Nesting *nesting,
@@ -56,7 +68,7 @@ static void note_node(Facts *facts, Node *node, const Node *parent, const Nestin
         facts_of(facts, node->variable)->nesting = nesting;
         note_type(facts, node->variable->type);
         if (node->children[0])
-            g_ptr_array_add(facts_of(facts, node->variable)->values, node->children[0]);
+            note_value(facts, node->variable, node->children[0]);
     } else if (node->kind == NODE_VARIABLE) {
         facts_of(facts, node->variable)->mentions++;
     } else if (stored_lvalue(node) || node->kind == NODE_COMBINE) {
@@ -83,10 +95,6 @@ static void note_node(Facts *facts, Node *node, const Node *parent, const Nestin
             note_node(facts, node->children[n], node, nesting, loops);
 }
 
-static void free_values(gpointer known) {
-    g_ptr_array_unref(((VariableFacts *)known)->values);
-}
-
 void facts_free(Facts *facts) {
     g_hash_table_unref(facts->variables);
     g_ptr_array_unref(facts->stores);
@@ -97,8 +105,10 @@ void facts_free(Facts *facts) {
 }
 
 Facts *gather_facts(Node *tree) {
+    static uint64_t count;
     Facts *facts = g_new(Facts, 1);
-    *facts = (Facts){.variables = g_hash_table_new_full(NULL, NULL, NULL, free_values),
+    *facts = (Facts){.number = ++count,
+                     .variables = g_hash_table_new(NULL, NULL),
                      .stores = g_ptr_array_new(),
                      .atoms = g_ptr_array_new(),
                      .pool = g_new0(Pool, 1)};
@@ -324,8 +334,8 @@ static bool depends_through(const Facts *facts, const Node *node, const Variable
     if (known->loop && match_counted_loop(known->loop, &header) && header.limit &&
         is_uniform(facts, header.limit) && !header.step)
         return false;
-    FOR_EACH(Node, value, known->values)
-        if (depends_through(facts, value, source, seen))
+    for (const Value *value = known->values; value; value = value->next)
+        if (depends_through(facts, value->node, source, seen))
             return true;
     return known->is_addressed && known->declaration;
 }

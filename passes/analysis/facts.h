@@ -18,19 +18,27 @@ typedef struct Nesting {
     const struct Nesting *outer;
 } Nesting;
 
-typedef struct {
-    Node *declaration;      // NULL if it is declared outside the tree
-    const Nesting *nesting; // of the declaration
-    Node *loop;             // the counted loop that declares it, if nothing else changes it
-    GPtrArray *values;      // of Node: all that is assigned to it as a whole, its initializer too
-    int stores;             // to it or to a part of it, its initializer aside
-    int mentions;           // in types too
-    int expanded_size;      // of its definition, in nodes; 0 until it is needed
-    bool is_addressed;      // a pointer to it or to a member exists; arrays that are only subscripted aside
+typedef struct Value {
+    Node *node;
+    struct Value *next;
+} Value;
+
+typedef struct VariableFacts {
+    const Variable *variable;
+    Node *declaration;          // NULL if it is declared outside the tree
+    const Nesting *nesting;     // of the declaration
+    Node *loop;                 // the counted loop that declares it, if nothing else changes it
+    Value *values, *last_value; // all that is assigned to it as a whole, its initializer too
+    int stores;                 // to it or to a part of it, its initializer aside
+    int mentions;               // in types too
+    int expanded_size;          // of its definition, in nodes; 0 until it is needed
+    bool is_read;               // for more than its own next value; only `tidy` sets it
+    bool is_addressed; // a pointer to it or to a member exists; arrays that are only subscripted aside
     const struct Polynomial *polynomial; // its value, remembered during a survey
 } VariableFacts;
 
 typedef struct {
+    uint64_t number; // no others have it
     GHashTable *variables;
     GPtrArray *stores;      // of Node: each lvalue that is stored to
     GPtrArray *atoms;       // see polynomial.h

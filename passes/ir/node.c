@@ -103,20 +103,21 @@ uint64_t node_fingerprint(const Node *tree) {
     return hash;
 }
 
-// Returns where the next node goes.
-static gpointer *collect(Node *node, gpointer *next) {
-    *next++ = node;
+// The list is longer than its contents, which end at `count`. Returns the new end.
+static guint collect(Node *node, GPtrArray *nodes, guint count) {
+    enum { FIRST_ROOM = 16 };
+    if (count == nodes->len)
+        g_ptr_array_set_size(nodes, (int)MAX(2 * count, FIRST_ROOM));
+    nodes->pdata[count++] = node;
     for (int n = 0; n < node->count; n++)
         if (node->children[n])
-            next = collect(node->children[n], next);
-    return next;
+            count = collect(node->children[n], nodes, count);
+    return count;
 }
 
 GPtrArray *nodes_in(Node *tree) {
     GPtrArray *nodes = g_ptr_array_new();
-    g_ptr_array_set_size(nodes, node_count(tree));
-    if (tree)
-        collect(tree, nodes->pdata);
+    g_ptr_array_set_size(nodes, tree ? (int)collect(tree, nodes, 0) : 0);
     return nodes;
 }
 

@@ -86,9 +86,11 @@ static bool substitute_definitions(Node *tree) {
 void propagate(Region *region) {
     for (bool has_changed = true; has_changed;) {
         has_changed = substitute_definitions(region->body);
-        has_changed |= scalarize_records(region->body);
-        has_changed |= narrow_scopes(region->body);
-        tidy(region->body);
+        bool is_untidy = scalarize_records(region->body);
+        is_untidy |= narrow_scopes(region->body);
+        if (is_untidy)
+            tidy(region->body);
+        has_changed |= is_untidy;
         has_changed = has_changed || hoist_uniform_loads(region);
     }
 }

@@ -116,7 +116,17 @@ static Node *use_members(Node *node, void *context) {
     return mention;
 }
 
+static bool has_records(const Node *node) {
+    for (int n = 0; n < node->count; n++)
+        if (node->children[n] && has_records(node->children[n]))
+            return true;
+    const Type *type = node->kind == NODE_DECLARE ? node->variable->type : node->type;
+    return type && type->kind == TYPE_RECORD;
+}
+
 bool scalarize_records(Node *tree) {
+    if (!has_records(tree))
+        return false;
     g_autoptr(GHashTable) members =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(Facts) facts = gather_facts(tree);

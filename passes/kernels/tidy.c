@@ -5,14 +5,14 @@
 
 typedef struct {
     Facts *facts;
-    GHashTable *reads; // the variables that are read, and the labels that are jumped to
+    GHashTable *targets; // the labels that are jumped to
     bool has_changed;
 } Tidier;
 
-static void note_type(GHashTable *reads, const Type *type) {
+static void note_type(Tidier *tidier, const Type *type) {
     for (; type && is_variably_modified(type); type = type->element)
         if (type->extent)
-            g_hash_table_add(reads, type->extent);
+            facts_of(tidier->facts, type->extent)->is_read = true;
 }
 
 // The variable that a store changes, if dropping the store would change nothing else.
@@ -20,24 +20,25 @@ static Variable *stored_variable(const Node *node) {
     return stored_lvalue(node) ? holding_variable(node->children[0]) : NULL;
 }
 
-static void note_reads(GHashTable *reads, const Node *node, const Variable *stored) {
+static void note_reads(Tidier *tidier, const Node *node, const Variable *stored) {
     if (!node)
         return;
     if (node->kind == NODE_EVALUATE && stored_variable(node->children[0]) &&
         !has_effects(node->children[0]->children[node->children[0]->count - 1]))
         stored = stored_variable(node->children[0]);
-    if ((node->kind == NODE_VARIABLE && node->variable != stored) || node->kind == NODE_GOTO)
-        g_hash_table_add(reads, node->kind == NODE_GOTO ? (gpointer)node->label : (gpointer)node->variable);
-    note_type(reads, node->kind == NODE_SIZEOF    ? node->operand_type
-                     : node->kind == NODE_DECLARE ? node->variable->type
-                                                  : node->type);
+    if (node->kind == NODE_VARIABLE && node->variable != stored)
+        facts_of(tidier->facts, node->variable)->is_read = true;
+    else if (node->kind == NODE_GOTO)
+        g_hash_table_add(tidier->targets, node->label);
+    note_type(tidier, node->kind == NODE_SIZEOF    ? node->operand_type
+                      : node->kind == NODE_DECLARE ? node->variable->type
+                                                   : node->type);
     for (int n = 0; n < node->count; n++)
-        note_reads(reads, node->children[n], stored);
+        note_reads(tidier, node->children[n], stored);
 }
 
 static bool is_unread(const Tidier *tidier, const Variable *variable) {
-    return variable && !is_outer(tidier->facts, variable) &&
-           !g_hash_table_contains(tidier->reads, variable) &&
+    return variable && !is_outer(tidier->facts, variable) && !facts_of(tidier->facts, variable)->is_read &&
            !facts_of(tidier->facts, variable)->is_addressed;
 }
 
@@ -114,7 +115,7 @@ static Node *tidied(Tidier *tidier, Node *node) {
     case NODE_IF:
         return tidy_if(node);
     case NODE_LABEL:
-        return g_hash_table_contains(tidier->reads, node->label) ? node : make_block();
+        return g_hash_table_contains(tidier->targets, node->label) ? node : make_block();
     case NODE_DECLARE:
         if (!is_unread(tidier, node->variable))
             return node;
@@ -148,10 +149,10 @@ static Node *tidy_node(Node *node, void *context) {
 void tidy(Node *tree) {
     Tidier tidier;
     do {
-        g_autoptr(GHashTable) reads = g_hash_table_new(NULL, NULL);
-        note_reads(reads, tree, NULL);
+        g_autoptr(GHashTable) targets = g_hash_table_new(NULL, NULL);
         g_autoptr(Facts) facts = gather_facts(tree);
-        tidier = (Tidier){.facts = facts, .reads = reads};
+        tidier = (Tidier){.facts = facts, .targets = targets};
+        note_reads(&tidier, tree, NULL);
         rewrite(tree, tidy_node, &tidier);
     } while (tidier.has_changed);
 }

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     Function *function;
     GPtrArray *statements, *callees;
+    GPtrArray *visits; // what the members are made from
     GPtrArray *members, *clusters;
     Kernel all;    // those of the members that are left, to be surveyed together
     Region *scope; // its outers are the variables of the run

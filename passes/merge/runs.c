@@ -133,9 +133,9 @@ static bool walk_loop(Walk *walk, Node *loop, Meanings *meanings) {
 }
 
 static bool walk_statement(Walk *walk, Node *statement, Meanings *meanings) {
-    FOR_EACH(Region, region, walk->regions)
-        if (region->nest->loop == statement)
-            return walk_region(walk, region, meanings);
+    for (guint n = 0; is_launched(statement) && n < walk->regions->len; n++)
+        if (((Region *)walk->regions->pdata[n])->nest->loop == statement)
+            return walk_region(walk, walk->regions->pdata[n], meanings);
     switch (statement->kind) {
     case NODE_BLOCK:
     case NODE_REGION:
@@ -157,9 +157,8 @@ static bool walk_statement(Walk *walk, Node *statement, Meanings *meanings) {
 }
 
 static Run *new_run(Function *function, GPtrArray *statements, const Walk *walk) {
-    GPtrArray *visits = walk->visits;
     Run *run = ARENA_NEW(Run);
-    const Region *first = ((Visit *)visits->pdata[0])->region;
+    const Region *first = ((Visit *)walk->visits->pdata[0])->region;
     *run = (Run){.function = function,
                  .statements = statements,
                  .callees = g_ptr_array_ref(walk->callees),
@@ -167,8 +166,13 @@ static Run *new_run(Function *function, GPtrArray *statements, const Walk *walk)
                  .clusters = g_ptr_array_new(),
                  .scope = new_region(first->nest, first->options)};
     run->scope->binding = ARENA_NEW(Binding);
+    run->visits = g_ptr_array_ref(walk->visits);
+    return run;
+}
+
+static Run *with_members(Run *run) {
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
-    FOR_EACH(Visit, visit, visits)
+    FOR_EACH(Visit, visit, run->visits)
         add_member(run, keys, visit->region, visit->meanings);
     return run;
 }
@@ -205,11 +209,12 @@ static int take_run(GPtrArray *runs, GPtrArray *regions, Function *function, con
     return end - start;
 }
 
-// `outside` gets the nodes that no run takes.
+// `outside` gets the regions and the mentions of functions that no run takes.
 static void search(GPtrArray *runs, GPtrArray *regions, Function *function, Node *node, GPtrArray *outside) {
     if (!node)
         return;
-    g_ptr_array_add(outside, node);
+    if (node->kind == NODE_FUNCTION || is_launched(node))
+        g_ptr_array_add(outside, node);
     for (int n = 0; n < node->count && !is_launched(node);) {
         int taken =
             node->kind == NODE_BLOCK && !node->is_implicit ? take_run(runs, regions, function, node, n) : 0;
@@ -244,6 +249,6 @@ GPtrArray *find_runs(const Program *program, GPtrArray *regions, GPtrArray *expo
     FOR_EACH(Run, run, runs)
         if (g_hash_table_contains(called, run->function) || is_entry_point(run->function) ||
             !is_mentioned(run->function) || g_str_equal(run->function->name, "main"))
-            g_ptr_array_add(outermost, run);
+            g_ptr_array_add(outermost, with_members(run));
     return outermost;
 }

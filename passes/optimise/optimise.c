@@ -62,11 +62,20 @@ void apply_optimisation(const Optimisation *pass, Region *region, Kernel *form) 
     if (!form->is_fast || !is_enabled(region->options, pass->name))
         return;
     Work work = {.region = region, .kernel = form, .pass = pass->name};
-    resurvey(&work);
+    // A survey that the previous pass has left still holds.
+    work.survey = form->survey;
+    work.facts = work.survey.facts;
+    if (!work.facts)
+        resurvey(&work);
     uint64_t before = work.survey.fingerprint;
     pass->run(&work);
-    if (node_fingerprint(form->launch) != before)
+    uint64_t after = node_fingerprint(form->launch);
+    if (after != before) {
         tidy(form->launch);
+        after = node_fingerprint(form->launch);
+    }
+    if (after != form->survey.fingerprint)
+        survey_clear(&form->survey);
 }
 
 void remark(const Work *work, Location location, const char *format, ...) {
