@@ -90,7 +90,7 @@ static void find_scratch(Scratches *scratches, const Region *region) {
 }
 
 void list_scratch_variables(const Region *region, GPtrArray *callees, GPtrArray *variables) {
-    g_autoptr(GPtrArray) sets = g_ptr_array_new();
+    g_autoptr(GHashTable) sets = g_hash_table_new(NULL, NULL);
     find_scratch(&(Scratches){region->nest, callees, variables, sets, NULL}, region);
 }
 
