@@ -13,6 +13,7 @@ enum {
     DEEPEST_BRACKETS = 1000,
     DEEPEST_STATEMENTS = 5000,
     MOST_EXPRESSION_TOKENS = 120000,
+    MOST_PRAGMA_TOKENS = 5000,
     // Of one region. The largest physics routine that we know of has a twentieth of these nodes.
     DEEPEST_CALLS = 200,
     MOST_INLINED_NODES = 1000000,

@@ -4,6 +4,7 @@
 #include "ir/node.h"
 #include "spelling.h"
 #include "support/diagnostics.h"
+#include "support/input_limits.h"
 #include "tokens.h"
 
 #include <clang/Lex/TokenConcatenation.h>
@@ -384,6 +385,11 @@ std::optional<Pragma> Reader::read() {
     if (rest.empty()) {
         report_error(pragma.directive->location,
                      "expected parallelRegion, domainDependant or library after 'hybrid'");
+        return std::nullopt;
+    }
+    if (rest.size() > MOST_PRAGMA_TOKENS) {
+        report_error(pragma.directive->location,
+                     "this pragma is longer than the limit of %d tokens; shorten it", MOST_PRAGMA_TOKENS);
         return std::nullopt;
     }
     const StringRef *name = llvm::find(directive_names, word_of(rest.front()));

@@ -10,6 +10,8 @@
 #include <clang/AST/Expr.h>
 #include <clang/AST/TypeOrdering.h>
 
+#include <set>
+
 namespace frontend {
 
 class Converter {

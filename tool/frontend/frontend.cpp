@@ -109,8 +109,10 @@ class RecordAction : public clang::ASTFrontendAction {
         }));
         preprocessor.AddPragmaHandler(&markers);
         preprocessor.setTokenWatcher([&](const clang::Token &token) {
-            if (guard.observe(token) && !markers.observe(token))
-                tokens.record(token);
+            if (!guard.observe(token) || markers.observe(token))
+                return;
+            guard.follow(token);
+            tokens.record(token);
         });
         reporter.preprocessor = &preprocessor;
         reporter.guard = &guard;
@@ -186,7 +188,7 @@ bool check_source(const char *source) {
         report_error({}, "cannot read '%s': %s", source, g_strerror(errno));
     else if (S_ISDIR(status.st_mode))
         report_error({}, "'%s' is a folder; name the .c files in it", source);
-    else if (extension == ".C" || is_one_of({".cc", ".cp", ".cpp", ".cxx", ".c++", ".cu", ".hpp"}))
+    else if (is_one_of({".cc", ".cp", ".cpp", ".cxx", ".c++", ".cu", ".hpp"}))
         report_error(
             {}, "'%s' is C++, and hybridc translates C; compile it yourself and name its object after --",
             source);
@@ -194,7 +196,7 @@ bool check_source(const char *source) {
         report_error(
             {}, "'%s' is Fortran, and hybridc translates C; compile it yourself and name its object after --",
             source);
-    else if (extension != ".c")
+    else if (lower != ".c")
         report_error(
             {}, "'%s' is not a .c file; headers need not be named, and objects and libraries go after --",
             source);
@@ -207,13 +209,18 @@ bool check_source(const char *source) {
 
 // Returns whether it is valid C. Its pragmas may be in error all the same.
 bool parse_unit(Job &job, size_t unit) {
+    const char *path = job.sources[unit].path;
     auto invocation = std::make_shared<clang::CompilerInvocation>(*job.invocations[unit]);
-    invocation->getFrontendOpts().Inputs = {
-        clang::FrontendInputFile(job.sources[unit].path, clang::Language::C)};
+    invocation->getFrontendOpts().Inputs = {clang::FrontendInputFile(path, clang::Language::C)};
     Reporter reporter;
     std::unique_ptr<clang::CompilerInstance> compiler = new_compiler(invocation, reporter);
     RecordAction action(job, unit, reporter);
-    return compiler->ExecuteAction(action);
+    bool is_valid = compiler->ExecuteAction(action);
+    // The capital means C++ to GCC, and C where names have no case.
+    if (!is_valid && StringRef(path).ends_with(".C"))
+        report_error(
+            {}, "'%s' is not valid C; if it is C++, compile it yourself and name its object after --", path);
+    return is_valid;
 }
 
 void parse_units(void *argument) {

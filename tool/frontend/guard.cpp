@@ -116,9 +116,12 @@ bool Guard::observe(const clang::Token &token) {
         refuse(token.getLocation(), "with its headers and macros, the file passes the limit of " +
                                         Twine(MOST_TOKENS) + " tokens here; divide it");
     check_errors();
+    return true;
+}
+
+void Guard::follow(const clang::Token &token) {
     follow_brackets(token);
     check_nesting(token);
-    return true;
 }
 
 } // namespace frontend

@@ -20,6 +20,8 @@ class Guard : public clang::PPCallbacks {
 
     // Takes each token that the preprocessor reads. Returns whether the parser gets it.
     bool observe(const clang::Token &token);
+    // Takes those of them that the user wrote, as a marker shows the watcher only a part of its brackets.
+    void follow(const clang::Token &token);
     void check_errors() const;
 
   private:

@@ -101,8 +101,10 @@ bool Linker::define(Function *function, Strength strength, Location location) {
     if (function->body)
         llvm::erase_if(variables, [&](const Variable *local) { return local->function == function; });
     // It takes its place in the list where it is defined, not where it was first mentioned.
-    if (listed.erase(function))
-        llvm::erase(functions, function);
+    if (auto place = listed.find(function); place != listed.end()) {
+        functions[place->second] = nullptr;
+        listed.erase(place);
+    }
     list(function);
     return true;
 }
@@ -117,12 +119,12 @@ void Linker::list(Unit *unit) {
 }
 
 void Linker::list(Function *function) {
-    if (listed.insert(function).second)
+    if (listed.try_emplace(function, functions.size()).second)
         functions.push_back(function);
 }
 
 void Linker::list(Variable *variable) {
-    if (listed.insert(variable).second)
+    if (listed.try_emplace(variable, variables.size()).second)
         variables.push_back(variable);
 }
 
@@ -206,7 +208,7 @@ void Linker::share_records() {
         type->record = shared[type->record];
         type->size = type->record->size;
     }
-    std::map<const void *, Field *> shared_fields;
+    llvm::DenseMap<const void *, Field *> shared_fields;
     for (auto [own, record] : shared)
         for (guint n = 0; n < own->fields->len; n++)
             shared_fields[own->fields->pdata[n]] = static_cast<Field *>(record->fields->pdata[n]);
@@ -216,6 +218,7 @@ void Linker::share_records() {
 }
 
 Program *Linker::finish() {
+    llvm::erase(functions, nullptr);
     share_records();
     for (Node *use : uses)
         if (use->kind == NODE_VARIABLE)

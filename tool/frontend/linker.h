@@ -4,8 +4,9 @@
 
 #include "ir/ir.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <map>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -71,9 +72,9 @@ class Linker {
     std::map<std::string, Variable *> external_variables;
     std::map<const void *, Definition> definitions;
     std::vector<Unit *> units;
-    std::vector<Function *> functions;
+    std::vector<Function *> functions; // with gaps until `finish`
     std::vector<Variable *> variables;
-    std::set<const void *> listed;
+    llvm::DenseMap<const void *, size_t> listed; // to its place in one of those
     std::vector<UnitRecord> records;
     std::vector<Type *> record_types;
     std::vector<Node *> uses;
