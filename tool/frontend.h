@@ -11,7 +11,8 @@ typedef struct {
     bool has_openmp;          // `_OPENMP` is defined, as it will be in the build
 } SourceToParse;
 
-// Parses and links the sources, which end in one without a path. Returns NULL after reporting errors.
+// Parses and links the sources, which end in one without a path. Returns NULL after reporting errors,
+// unless all lie in the clauses of regions, whose directives are then faulty.
 // It recurses once for each term of a long sum, so it wants a large stack.
 Program *parse_program(const SourceToParse *sources);
 

@@ -42,7 +42,7 @@ static void translate(void *argument) {
     const Request *request = &translation->request;
     translation->program = parse_program(sources_to_parse(request));
     if (request->action == ACTION_EXPLAIN) {
-        translation->is_explained = translation->program && explain(request, translation->program);
+        translation->is_explained = error_count() == 0 && explain(request, translation->program);
         return;
     }
     GPtrArray *kernels = translation->program ? run_passes(translation->program, &request->options) : NULL;

@@ -200,8 +200,7 @@ static bool lies_in_nest(GPtrArray *nests, Function *function, Node *loop) {
 static void add_nests(GPtrArray *nests, Function *function, Node *region, Target target) {
     g_autoptr(GPtrArray) loops = named_loops(region);
     int errors = error_count();
-    if (!region->directive->is_faulty)
-        check_names(region, loops);
+    check_names(region, loops);
     bool applies = target != TARGET_OPENMP || (region->directive->applies_to & APPLIES_TO_CPU);
     FOR_EACH(Node, loop, loops) {
         check_loop(function, loop);
@@ -220,11 +219,31 @@ static void add_nests(GPtrArray *nests, Function *function, Node *region, Target
     region->directive->is_faulty |= error_count() > errors;
 }
 
+static void make_faulty(Node *tree) {
+    FOR_EACH_NODE(node, tree)
+        if (node->kind == NODE_REGION)
+            node->directive->is_faulty = true;
+}
+
+// What a region means depends on the clauses of those around it.
+static void spread_faults(Function *function) {
+    FOR_EACH_NODE(node, function->body) {
+        if (node->kind != NODE_REGION || !node->directive->is_faulty)
+            continue;
+        make_faulty(node);
+        g_autoptr(GPtrArray) callees = reachable_functions(node);
+        FOR_EACH(Function, callee, callees)
+            make_faulty(callee->body);
+    }
+}
+
 GPtrArray *find_nests(Program *program, Target target) {
     GPtrArray *nests = g_ptr_array_new();
+    for (guint n = 0; error_count() > 0 && n < program->functions->len; n++)
+        spread_faults(program->functions->pdata[n]);
     FOR_EACH(Function, function, program->functions)
         FOR_EACH_NODE(node, function->body)
-            if (node->kind == NODE_REGION)
+            if (node->kind == NODE_REGION && !node->directive->is_faulty)
                 add_nests(nests, function, node, target);
     return nests;
 }

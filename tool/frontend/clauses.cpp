@@ -420,6 +420,7 @@ std::optional<Pragma> Reader::read() {
     }
     if (error_count() == earlier_errors)
         check_clauses_agree();
+    pragma.own_errors_since(earlier_errors);
     return std::move(pragma);
 }
 
@@ -427,6 +428,12 @@ std::optional<Pragma> Reader::read() {
 
 const char *Pragma::name() const {
     return intern(directive_names[static_cast<int>(kind)]);
+}
+
+void Pragma::own_errors_since(int earlier_errors) {
+    if (kind == PragmaKind::Region)
+        own_errors += error_count() - earlier_errors;
+    directive->is_faulty = own_errors > 0;
 }
 
 bool Pragma::may_borrow_sizes() const {

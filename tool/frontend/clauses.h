@@ -33,7 +33,12 @@ struct Pragma {
     std::vector<ItemSyntax> reductions, privates, arrays;
     std::vector<clang::Token> functions;
 
+    // Errors in a region's clauses concern no other region, so the passes can go on to look for more.
+    int own_errors = 0;
+
     const char *name() const;
+    // Takes the blame for the errors since there were that many.
+    void own_errors_since(int earlier_errors);
     // Whether `domSize` may name the variables of an enclosing region.
     bool may_borrow_sizes() const;
 };

@@ -105,7 +105,7 @@ class Converter {
     Label *label_of(const clang::LabelDecl *declaration);
 
     // directives.cpp
-    Directive *directive_of(const Pragma &pragma, const clang::Expr *marker);
+    Directive *directive_of(Pragma &pragma, const clang::Expr *marker);
     Node *count(const Phrase &phrase, const Operands &operands, const char *clause);
     ClauseItem *clause_item(const ItemSyntax &syntax, const Operands &operands, const char *clause);
 

@@ -366,7 +366,7 @@ void Converter::convert_unit() {
         else if (const auto *variable = dyn_cast<clang::VarDecl>(declaration))
             declare_static(variable, declaration_span(variable));
         else if (const auto *assertion = dyn_cast<clang::StaticAssertDecl>(declaration))
-            if (const Pragma *pragma = markers.pragma_at(assertion->getLocation()))
+            if (Pragma *pragma = markers.pragma_at(assertion->getLocation()))
                 g_ptr_array_add(unit->directives, directive_of(*pragma, assertion->getAssertExpr()));
     }
 }

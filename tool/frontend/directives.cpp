@@ -143,7 +143,8 @@ ClauseItem *Converter::clause_item(const ItemSyntax &syntax, const Operands &ope
     return check_without_effects(item->target, syntax.target, clause) && !has_lost_length ? item : nullptr;
 }
 
-Directive *Converter::directive_of(const Pragma &pragma, const Expr *marker) {
+Directive *Converter::directive_of(Pragma &pragma, const Expr *marker) {
+    int earlier_errors = error_count();
     Directive *directive = pragma.directive;
     Operands operands = operands_of(marker);
     for (const Phrase &phrase : pragma.sizes) {
@@ -168,6 +169,7 @@ Directive *Converter::directive_of(const Pragma &pragma, const Expr *marker) {
     FOR_EACH(ClauseItem, item, directive->privates)
         check_copyable(item, "private");
     check_named_once(directive);
+    pragma.own_errors_since(earlier_errors);
     return directive;
 }
 

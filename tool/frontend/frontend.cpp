@@ -34,7 +34,7 @@ namespace {
 
 using llvm::StringRef;
 
-// What the threads share. Only the unit whose turn it is may touch the linker and `has_all_units`.
+// What the threads share. Only the unit whose turn it is may touch the linker and what follows it.
 struct Job {
     const SourceToParse *sources = nullptr;
     std::vector<std::shared_ptr<clang::CompilerInvocation>> invocations;
@@ -42,6 +42,7 @@ struct Job {
     Turns turns;
     Linker linker;
     bool has_all_units = true;
+    int clause_errors = 0;
 };
 
 // Gives Clang's errors the form of ours, and counts them with ours.
@@ -137,6 +138,7 @@ class RecordAction : public clang::ASTFrontendAction {
         markers.link_library_names(job.linker);
         Converter(compiler.getASTContext(), places, tokens, markers, job.linker, tokens.finish(job.linker))
             .convert_unit();
+        job.clause_errors += markers.clause_errors();
     }
 
     Job &job;
@@ -266,7 +268,7 @@ Program *parse_and_link(const SourceToParse *sources) {
     run_side_by_side(parse_units, &job, static_cast<int>(std::min(job.invocations.size(), cores)));
     if (job.has_all_units)
         job.linker.check_library_names();
-    return error_count() == earlier_errors ? job.linker.finish() : nullptr;
+    return error_count() == earlier_errors + job.clause_errors ? job.linker.finish() : nullptr;
 }
 
 } // namespace

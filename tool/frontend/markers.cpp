@@ -56,6 +56,13 @@ void Markers::link_library_names(Linker &linker) const {
                                  is_editable(sources, name.getLocation())});
 }
 
+int Markers::clause_errors() const {
+    int count = 0;
+    for (const auto &[location, pragma] : pragmas)
+        count += pragma.own_errors;
+    return count;
+}
+
 // The first token of the label, `case` or `default` that ends at this colon.
 int Markers::label_start(int colon) const {
     int open_colons = 0; // of `?:` in the value of a case, or of earlier labels
@@ -230,6 +237,7 @@ void Markers::add_borrowed_size(Phrase &phrase) {
 }
 
 void Markers::add_operands(Pragma &pragma) {
+    int earlier_errors = error_count();
     operand_count = 0;
     for (auto [items, clause] : {std::pair{&pragma.arrays, "domainDependant"},
                                  {&pragma.reductions, "reduction"},
@@ -243,6 +251,7 @@ void Markers::add_operands(Pragma &pragma) {
         else
             add_operand(size, "domSize");
     }
+    pragma.own_errors_since(earlier_errors);
 }
 
 } // namespace frontend

@@ -29,6 +29,7 @@ class Markers : public clang::PragmaHandler {
     // The pragma whose marker starts there, or null.
     Pragma *pragma_at(clang::SourceLocation location);
     void link_library_names(Linker &linker) const;
+    int clause_errors() const;
 
   private:
     enum class Position { Between, SoleBody, Misplaced };

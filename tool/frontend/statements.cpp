@@ -273,7 +273,7 @@ void Converter::append_dependant(Node *block, const Stmt *marker) {
 }
 
 void Converter::append_region(Node *block, const Stmt *marker, Steps &steps) {
-    const Pragma &pragma = *pragma_of(marker);
+    Pragma &pragma = *pragma_of(marker);
     // A domainDependant between the pragma and its loop trades places with the pragma.
     for (; !steps.empty(); steps = steps.drop_front()) {
         const Pragma *next = pragma_of(steps.front());
