@@ -253,16 +253,16 @@ enum { DO_BODY, DO_CONDITION };
 
 // An expression or a statement. One struct serves both, so one walk and one copy do.
 struct Node {
-    NodeKind kind;
-    Operator op;
+    NodeKind kind : 8;
+    Operator op : 8;
+    bool is_implicit : 1; // a conversion, dereference or block that the author did not write
+    bool is_parenthesized : 1;
+    bool is_postfix : 1;
+    int count;  // of children
     Type *type; // NULL for a statement
     Location location;
     Span span; // without parentheses around it; with a statement's semicolon
     Node **children;
-    int count;
-    bool is_implicit; // a conversion, dereference or block that the author did not write
-    bool is_parenthesized;
-    bool is_postfix;
     const char *text;
     union {
         int64_t integer; // the bits, sign- or zero-extended as the type says
