@@ -49,9 +49,10 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# dpkg-shlibdeps adds the libraries. These hold the headers that the parser reads, and the tools that `build` runs.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libclang-common-${LLVM_VERSION_MAJOR}-dev, libomp-${LLVM_VERSION_MAJOR}-dev, libc6-dev, gcc, make")
+# dpkg-shlibdeps adds the libraries, but may miss LLVM's behind a link of another package. The rest hold the headers
+# that the parser reads, and the tools that `build` runs.
+set(llvm ${LLVM_VERSION_MAJOR})
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libllvm${llvm}, libclang-common-${llvm}-dev, libomp-${llvm}-dev, libc6-dev, gcc, make")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.25), gcc-offload-nvptx, nvidia-cuda-toolkit")
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/debian_layout.cmake)
 include(CPack)
