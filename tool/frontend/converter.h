@@ -70,12 +70,14 @@ class Converter {
     Node *binary(const clang::BinaryOperator *source);
     Node *conditional(const clang::ConditionalOperator *source);
     Node *size_or_alignment(const clang::UnaryExprOrTypeTraitExpr *source);
+    Node *element(const clang::Expr *source);
+    Node *initializer_list(const clang::InitListExpr *source);
+
+    // calls.cpp
     Node *argument(const clang::Expr *source);
     Node *folded_builtin(const clang::CallExpr *source);
     Node *type_generic_call(const clang::CallExpr *source);
     Node *call(const clang::CallExpr *source);
-    Node *element(const clang::Expr *source);
-    Node *initializer_list(const clang::InitListExpr *source);
 
     // statements.cpp
     Node *make_statement(NodeKind kind, const clang::Stmt *source,

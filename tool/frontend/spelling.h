@@ -4,6 +4,7 @@
 #include "support/suggestions.h"
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringMap.h>
 
 #include <string>
@@ -22,9 +23,7 @@ inline const char *intern(llvm::StringRef text) {
 
 // The nearest of the known words, or null if none is near.
 template <typename Words> const char *nearest(llvm::StringRef word, const Words &known) {
-    std::vector<const char *> list;
-    for (llvm::StringRef candidate : known)
-        list.push_back(intern(candidate));
+    auto list = llvm::map_to_vector(known, intern);
     list.push_back(nullptr);
     return nearest_word(intern(word), list.data());
 }
