@@ -156,7 +156,7 @@ static void check_changes(Node *tree, const LoopHeader *header) {
     }
 }
 
-static void check_loop(Function *function, Node *loop) {
+void check_named_loop(Function *function, Node *loop) {
     LoopHeader header;
     if (!match_loop_header(loop, &header)) {
         report_error(loop->location,
@@ -203,7 +203,7 @@ static void add_nests(GPtrArray *nests, Function *function, Node *region, Target
     check_names(region, loops);
     bool applies = target != TARGET_OPENMP || (region->directive->applies_to & APPLIES_TO_CPU);
     FOR_EACH(Node, loop, loops) {
-        check_loop(function, loop);
+        check_named_loop(function, loop);
         if (!applies || is_column_code(region) || lies_in_nest(nests, function, loop))
             continue;
         Nest *nest = ARENA_NEW(Nest);

@@ -64,6 +64,8 @@ typedef struct {
     const char *serial_reason; // if not NULL, only one thread gives the serial result; already reported
 } Nest;
 
+// Reports why the loop could not be named in a region: its form, or a jump.
+void check_named_loop(Function *function, Node *loop);
 // Checks the form of every region, and lists each Nest.
 GPtrArray *find_nests(Program *program, Target target);
 // Whether the name of a variable with static storage means it where the nest stands.

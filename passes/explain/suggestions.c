@@ -6,6 +6,7 @@
 #include "host/changes.h"
 #include "host/coherence_checks.h"
 #include "host/tokens.h"
+#include "support/diagnostics.h"
 
 // A loop that is known to be shorter is not worth a launch.
 enum { FEWEST_ITERATIONS = 64, MOST_NAMES = 3 };
@@ -17,10 +18,14 @@ typedef struct {
     GPtrArray *usual_names; // of the program's own pragmas
 } Search;
 
-static bool can_be_named(Node *loop) {
-    LoopHeader header;
-    if (loop->kind != NODE_FOR || !match_loop_header(loop, &header) || leaves_early(loop->children[FOR_BODY]))
+static bool can_be_named(Function *function, Node *loop) {
+    hold_messages();
+    check_named_loop(function, loop);
+    bool has_right_form = error_count() == 0;
+    drop_messages();
+    if (!has_right_form)
         return false;
+    // A callee may change a bound too.
     const Changes *changes = changes_in(loop->children[FOR_BODY]);
     for (int part = FOR_CONDITION; part <= FOR_STEP; part++)
         FOR_EACH_NODE(node, loop->children[part])
@@ -30,7 +35,8 @@ static bool can_be_named(Node *loop) {
 }
 
 static bool only_computes(Node *loop) {
-    static const char *const memory_functions[] = {"memcpy", "memmove", "memset", "__assert_fail", NULL};
+    static const char *const memory_functions[] = {"memcpy", "memmove", "memset",        "malloc",
+                                                   "calloc", "free",    "__assert_fail", NULL};
     g_autoptr(GPtrArray) callees = reachable_functions(loop);
     FOR_EACH(Function, callee, callees)
         if (!callee->body && !is_math_function(callee->name) &&
@@ -57,9 +63,10 @@ static const char *counter_name(Node *loop) {
 
 static bool is_short(Node *nest) {
     double iterations = 1;
-    for (Node *loop = nest; loop && can_be_named(loop); loop = inner_loop(loop)) {
-        LoopHeader header;
-        match_loop_header(loop, &header);
+    LoopHeader header;
+    for (Node *loop = nest; loop; loop = inner_loop(loop)) {
+        if (!match_loop_header(loop, &header))
+            return false;
         const Node *trips = trip_count(&header);
         iterations *= trips->kind == NODE_INTEGER ? (double)trips->integer : FEWEST_ITERATIONS;
     }
@@ -158,24 +165,25 @@ static Directive *new_directive(const HostPlace *place) {
     return directive;
 }
 
-static bool are_all_nameable(Node *loop, Directive *directive) {
+static bool are_all_nameable(Function *function, Node *loop, Directive *directive) {
     Node *region = node_new(NODE_REGION, NULL, loop->location, 1, loop);
     region->directive = directive;
     g_autoptr(GPtrArray) loops = named_loops(region);
     FOR_EACH(Node, named, loops)
-        if (!can_be_named(named))
+        if (!can_be_named(function, named))
             return false;
     return true;
 }
 
 // A third loop is most often the vertical one, which the optimiser deals with, unless other pragmas name it.
-static void add_names(const Search *search, Node *nest, Directive *directive) {
+static void add_names(const Search *search, Function *function, Node *nest, Directive *directive) {
     GPtrArray *names = directive->names;
-    for (Node *loop = nest; loop && can_be_named(loop) && names->len < MOST_NAMES; loop = inner_loop(loop)) {
+    for (Node *loop = nest; loop && can_be_named(function, loop) && names->len < MOST_NAMES;
+         loop = inner_loop(loop)) {
         if (names->len == MOST_NAMES - 1 && !g_ptr_array_find(search->usual_names, counter_name(loop), NULL))
             return;
         g_ptr_array_add(names, (char *)counter_name(loop));
-        if (!are_all_nameable(nest, directive)) {
+        if (!are_all_nameable(function, nest, directive)) {
             g_ptr_array_set_size(names, (gint)names->len - 1);
             return;
         }
@@ -249,10 +257,10 @@ static bool lies_in_sweep(const HostPlace *place) {
 
 static bool suggest(Search *search, const HostPlace *place) {
     Node *loop = place->node;
-    if (!can_be_named(loop) || may_launch(loop) || is_short(loop) || !only_computes(loop))
+    if (!can_be_named(place->function, loop) || may_launch(loop) || is_short(loop) || !only_computes(loop))
         return false;
     Directive *directive = new_directive(place);
-    add_names(search, loop, directive);
+    add_names(search, place->function, loop, directive);
     if (directive->names->len == 0 || (directive->names->len == 1 && lies_in_sweep(place)))
         return false;
     g_autoptr(GPtrArray) names = independent_loops(search->explanation, place->function, loop, directive);

@@ -11,9 +11,19 @@
 #include "support/diagnostics.h"
 #include "support/input_limits.h"
 
+// The member of its array's element in which an access lies; NULL if it takes all, or a part of a union.
+static const Field *member_of(const Access *access) {
+    for (const Node *part = access->lvalue; part != access->address.element && part->count > 0;
+         part = part->children[0])
+        if (part->kind == NODE_MEMBER && part->children[0] == access->address.element)
+            return part->children[0]->type->record->is_union ? NULL : part->field;
+    return NULL;
+}
+
 static bool stay_apart(const Usage *usage, const Access *a, const Access *b) {
     return a->address.is_exact && b->address.is_exact &&
-           (share_own_subscript(usage->facts, usage->loop, a, b) ||
+           ((member_of(a) && member_of(b) && member_of(a) != member_of(b)) ||
+            share_own_subscript(usage->facts, usage->loop, a, b) ||
             !may_conflict(usage->facts, usage->loop, a, b));
 }
 
@@ -25,24 +35,55 @@ static bool is_divided(const Usage *usage) {
     return true;
 }
 
-// Behind a table of pointers, as in `t[j][i][k]`.
-static bool has_own_row(const Survey *survey, const Context *loop, const Access *access) {
-    FOR_EACH_NODE(node, expanded(survey->facts, access->lvalue))
-        if (node->kind == NODE_INDEX &&
-            is_variable(without_casts(node->children[1]), loop->counter->node->variable))
+// The pointer or array from which an access starts, such as `t` of `t[j][i][k]`; NULL if that varies. Appends
+// the subscripts that select rows on the way, outermost first.
+static const Node *start_of(const Facts *facts, const Node *node, GPtrArray *rows) {
+    if (node->kind == NODE_VARIABLE)
+        return is_scalar(node->type) && !is_uniform(facts, node) ? NULL : node;
+    if (node->type->kind == TYPE_POINTER && is_uniform(facts, node))
+        return node;
+    if (node->kind == NODE_CONDITIONAL || node->kind == NODE_CALL || node->count == 0 ||
+        is_arithmetic(node->children[0]->type))
+        return NULL;
+    const Node *start = start_of(facts, node->children[0], rows);
+    if (node->kind == NODE_INDEX && contains_pointer(node->type))
+        g_ptr_array_add(rows, node->children[1]);
+    // Arithmetic may lead from there to another row.
+    if ((node->kind == NODE_ADDRESS || node->kind == NODE_BINARY) && node->type->kind == TYPE_POINTER &&
+        contains_pointer(node->type->element))
+        return NULL;
+    return start;
+}
+
+static bool is_own_row(Facts *facts, const Context *loop, const Node *a, const Node *b) {
+    Polynomial row = polynomial_of(facts, a);
+    Polynomial counter = polynomial_of_variable(facts, loop->counter->node->variable);
+    return polynomials_equal(row, polynomial_of(facts, b)) &&
+           is_uniform_polynomial(polynomial_subtract(row, counter));
+}
+
+// For accesses that have no root, as behind a table of pointers. Its rows are taken not to overlap.
+static bool have_own_rows(Facts *facts, const Context *loop, const Access *a, const Access *b) {
+    g_autoptr(GPtrArray) a_rows = g_ptr_array_new();
+    g_autoptr(GPtrArray) b_rows = g_ptr_array_new();
+    const Node *a_start = start_of(facts, expanded(facts, a->lvalue), a_rows),
+               *b_start = start_of(facts, expanded(facts, b->lvalue), b_rows);
+    if (!a_start || !b_start || !nodes_equal(a_start, b_start))
+        return a_start && b_start;
+    for (guint n = 0; n < MIN(a_rows->len, b_rows->len); n++)
+        if (is_own_row(facts, loop, a_rows->pdata[n], b_rows->pdata[n]))
             return true;
     return false;
 }
 
 static bool are_tables_divided(const Survey *survey, const Context *loop) {
-    FOR_EACH(Access, write, survey->accesses) {
-        if (!write->is_write || write->address.root || !lies_in(write->context, loop))
+    FOR_EACH(Access, loose, survey->accesses) {
+        if (loose->address.root || !lies_in(loose->context, loop))
             continue;
         FOR_EACH(Access, other, survey->accesses)
-            if (!other->address.root && lies_in(other->context, loop) &&
-                g_str_equal(access_name(write), access_name(other)) &&
-                may_share_memory(objects_of_lvalue(write->lvalue), objects_of_lvalue(other->lvalue)) &&
-                !has_own_row(survey, loop, other))
+            if ((loose->is_write || other->is_write) && lies_in(other->context, loop) &&
+                may_share_memory(objects_of_lvalue(loose->lvalue), objects_of_lvalue(other->lvalue)) &&
+                !have_own_rows(survey->facts, loop, loose, other))
                 return false;
     }
     return true;
@@ -87,8 +128,17 @@ static void analyse(Region *region) {
             update_survey(&region->survey, region->body);
         passes[n](region);
     }
-    if (error_count() == 0)
-        check_reductions(region);
+    if (error_count() > 0)
+        return;
+    check_reductions(region);
+    check_pointer_stores(region);
+}
+
+static bool uses_host_array(const Program *program, Region *region) {
+    g_autoptr(GPtrArray) regions = g_ptr_array_new();
+    g_ptr_array_add(regions, region);
+    check_host_attributes(regions, program);
+    return error_count() > 0;
 }
 
 GPtrArray *independent_loops(const Explanation *explanation, Function *function, Node *loop,
@@ -103,7 +153,8 @@ GPtrArray *independent_loops(const Explanation *explanation, Function *function,
                  .directive = directive,
                  .function = function,
                  .region = node_new(NODE_REGION, NULL, loop->location, 1, loop),
-                 .loop = loop};
+                 .loop = loop,
+                 .sharings = g_ptr_array_new()};
     nest.region->directive = directive;
     match_loop_header(loop, &nest.header);
     Region *region = new_region(&nest, &options);
@@ -118,6 +169,9 @@ GPtrArray *independent_loops(const Explanation *explanation, Function *function,
     }
     FOR_EACH(char, name, dependent)
         g_ptr_array_remove(names, name);
+    if (names->len > 0 && uses_host_array(explanation->program, region))
+        g_ptr_array_set_size(names, 0);
+    g_ptr_array_unref(nest.sharings);
     drop_messages();
     survey_clear(&region->survey);
     return names;
