@@ -46,6 +46,8 @@ void add_member(Run *run, GPtrArray *keys, Region *region, Meanings *meanings);
 // Surveys the kernels that are left together, so that their subscripts can be compared.
 Work survey_run(Run *run);
 Work member_work(const Run *run, Member *member);
+// What a remark on the member takes, so that it is filed under the member's own region.
+#define ABOUT(member) (&(Work){.region = (member)->region, .kernel = &(member)->kernel, .pass = "merge"})
 bool writes_to(const Work *work, const Member *member, const Variable *root);
 
 // producers.c

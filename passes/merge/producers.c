@@ -310,12 +310,12 @@ static void absorb(Run *run, guint number, GHashTable *needed) {
     if (!obstacle && reads->len > 0 && any_shares_memory(needed, objects_of_lvalue(producer.store->lvalue)))
         obstacle = "other code may read it";
     if (obstacle)
-        remark(&work, producer.store->lvalue->location, "'%s' is stored: %s", name, obstacle);
+        remark(ABOUT(member), producer.store->lvalue->location, "'%s' is stored: %s", name, obstacle);
     if (obstacle || reads->len == 0) {
         member->reach = number;
         return;
     }
-    remark(&work, producer.store->lvalue->location,
+    remark(ABOUT(member), producer.store->lvalue->location,
            "'%s' is computed where later regions read it, and never stored", name);
     serve_reads(member, &producer, reads);
     member->is_absorbed = true;

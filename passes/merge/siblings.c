@@ -92,7 +92,7 @@ static void join(const Run *run, Member *first, Member *second) {
     *body = *make_sequence(added, node_moved(body));
     body->is_implicit = false;
     first->is_absorbed = true;
-    remark(&later, (Location){0}, "this region is joined with '%s'", first->region->nest->name);
+    remark(ABOUT(second), (Location){0}, "this region is joined with '%s'", first->region->nest->name);
     survey_clear(&first->kernel.survey);
     survey_clear(&second->kernel.survey);
 }

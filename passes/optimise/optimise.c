@@ -83,9 +83,10 @@ void remark(const Work *work, Location location, const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    location = location.file ? location : work->kernel->launch->location;
     note_on_kernel(work->region, work->kernel, work->pass, location, text);
     if (work->region->options->wants_remarks)
-        report_remark(location.file ? location : work->kernel->launch->location, "%s [%s]", text, work->pass);
+        report_remark(location, "%s [%s]", text, work->pass);
 }
 
 // The counters of host loops, and the sizes of scratch, do not exist yet when the promises are checked.

@@ -21,7 +21,7 @@ static double rain[NY][NX], q[NY][NX][NZ], work[NZ];
 // CHECK-NEXT: kernel smoothing: threads over (i, j, k), with i along a warp, in blocks of 32x8
 // CHECK-NEXT: thread the iterations of this loop become threads ({{.*}}regions.c:[[@LINE+7]])
 // CPU: region smoothing, in smooth
-// CPU-NEXT: kernel smoothing: the threads divide (j)
+// CPU-NEXT: kernel smoothing: the threads divide (i, j)
 static void smooth(Model *m) {
 #pragma hybrid parallelRegion domName(i, j) template(smoothing)
     for (int j = 0; j < NY; j++)
@@ -45,7 +45,7 @@ static void mix(double *column) {
 
 // CHECK-LABEL: region physics_1, in physics
 // CHECK: extended 'fallen' has a copy for each column in device memory, since it lives from one kernel to the next
-// CHECK: inlined the region in 'fall' runs as a part of this one ({{.*}}regions.c:33)
+// CHECK: inlined the region in 'fall' runs as a part of this one ({{.*}}regions.c:34)
 // CHECK-COUNT-2: kernel physics_1{{.*}}: threads over (i, j)
 // CPU-LABEL: region physics_1, in physics
 // CPU: inlined the region in 'mix'
@@ -90,14 +90,17 @@ static void gather(double *scratch, const int *where) {
 #pragma hybrid parallelRegion domName(i, j)
     for (int j = 0; j < NY; j++)
         for (int i = 0; i < NX; i++) {
-            scratch[where[0]] = rain[j][i];
-            rain[j][i] = 2 * scratch[where[0]];
+            for (int k = 0; k < NZ; k++)
+                scratch[where[k]] = q[j][i][k];
+            rain[j][i] = scratch[where[0]];
         }
 }
 
 // MERGED-LABEL: region pair_1, in pair
-// MERGED: fused runs as a part of pair_2_merged when pair launches it
-// MERGED-LABEL: region pair_2_merged, in pair
+// MERGED: fused runs as a part of pair_2_merged when main launches it
+// MERGED-LABEL: region pair_2, in pair
+// MERGED: merge this region is joined with 'pair_1'
+// MERGED-LABEL: region pair_2_merged, in main
 // MERGED: fused does the work of pair_1
 // MERGED: fused does the work of pair_2
 static void pair(void) {
