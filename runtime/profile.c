@@ -120,13 +120,18 @@ static char *absolute(const char *path) {
     return result;
 }
 
-// Registered first, the report runs after the user's exit handlers.
-__attribute__((constructor(101))) static void start_profile(void) {
+// External, so that the runtime of each shared library calls the one copy that is in use.
+void hybridc_start_profile(void) {
     const char *setting = getenv("HYBRIDC_PROFILE");
-    if (!setting || !*setting || strcmp(setting, "0") == 0)
+    if (hybridc_is_profiling || !setting || !*setting || strcmp(setting, "0") == 0)
         return;
     hybridc_is_profiling = true;
     if (strcmp(setting, "1") != 0)
         json_path = absolute(setting);
     atexit(report);
+}
+
+// Registered first, the report runs after the user's exit handlers.
+__attribute__((constructor(101))) static void start_profile(void) {
+    hybridc_start_profile();
 }

@@ -211,10 +211,17 @@ static void at_exit(void) {
     }
 }
 
-// Registered early, the report runs after the user's exit handlers.
-__attribute__((constructor(102))) static void start_verifying(void) {
+// External, so that the runtime of each shared library calls the one copy that is in use.
+void hybridc_start_verifying(void) {
+    if (owner)
+        return;
     owner = getpid();
     hybridc_read_tolerance();
     hybridc_on_stop = on_stop;
     atexit(at_exit);
+}
+
+// Registered early, the report runs after the user's exit handlers.
+__attribute__((constructor(102))) static void start_verifying(void) {
+    hybridc_start_verifying();
 }
