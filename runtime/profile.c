@@ -12,6 +12,7 @@ _Thread_local Cause hybridc_cause;
 
 static char *json_path; // NULL for a table on stderr
 static long launches;
+static double timing_overhead;
 static Profile profile = {.device = "the host"};
 
 double hybridc_milliseconds(void) {
@@ -31,7 +32,10 @@ void hybridc_record_device(const char *name, bool is_gpu) {
     profile.is_on_gpu = is_gpu;
 }
 
-void hybridc_record_copy(size_t bytes, double milliseconds) {
+void hybridc_record_copy(size_t bytes, double milliseconds, double overhead) {
+    if (profile.bandwidth == 0 || overhead < timing_overhead)
+        timing_overhead = overhead;
+    milliseconds -= overhead;
     if (milliseconds > 0 && (double)bytes / milliseconds > profile.bandwidth)
         profile.bandwidth = (double)bytes / milliseconds;
 }
@@ -98,7 +102,18 @@ void hybridc_record_transfer(ArrayRecord *array, Cause cause, bool is_upload, si
     transfer->milliseconds += milliseconds;
 }
 
+// No kernel takes no time, whatever the noise says.
+static void deduct_overhead(double *milliseconds, long count) {
+    double overhead = timing_overhead * (double)count, most = 0.9 * *milliseconds;
+    *milliseconds -= overhead < most ? overhead : most;
+}
+
 static void report(void) {
+    FOR_EACH(KernelRecord *, item, profile.kernels) {
+        KernelRecord *kernel = *item;
+        deduct_overhead(&kernel->milliseconds, kernel->launches - kernel->general_launches);
+        deduct_overhead(&kernel->general_milliseconds, kernel->general_launches);
+    }
     if (!json_path) {
         hybridc_print_profile(&profile);
         return;

@@ -60,8 +60,8 @@ typedef struct {
 extern _Thread_local Cause hybridc_cause;
 
 void hybridc_record_device(const char *name, bool is_gpu);
-// The fastest one counts.
-void hybridc_record_copy(size_t bytes, double milliseconds);
+// The fastest one counts. `overhead` is what timing adds to any launch.
+void hybridc_record_copy(size_t bytes, double milliseconds, double overhead);
 KernelRecord *hybridc_record_kernel(const char *name, const HybridcSite *region);
 void hybridc_record_launch(KernelRecord *kernel);
 GeneralRecord *hybridc_record_general(const HybridcSite *region, const char *reason);

@@ -10,6 +10,9 @@ static const double typical_bus = 1e7, typical_memory = 2e9, typical_latency = 0
 // A kernel with this share of the bandwidth has little left to give.
 static const double good_share = 0.75;
 
+// Of all kernels' time.
+static const double negligible_share = 0.005;
+
 // A start and an end may each copy an array. More than that happens in a loop.
 enum { MOST_HARMLESS_COPIES = 2 };
 enum { MOST_NAMES = 4, LONGEST_NAMES = 160, LARGEST_PIECE = 4096, WIDEST_GAP = 3 };
@@ -18,6 +21,7 @@ typedef struct {
     const Profile *profile;
     Advice *best;
     int count;
+    double least_gain;
 } Ranking;
 
 typedef struct {
@@ -42,7 +46,7 @@ __attribute__((format(printf, 5, 6))) static void offer(Ranking *ranking, double
     int place = ranking->count;
     while (place > 0 && ranking->best[place - 1].gain < gain)
         place--;
-    if (place == MOST_ADVICE || gain <= 0)
+    if (place == MOST_ADVICE || gain <= ranking->least_gain)
         return;
     ranking->count += ranking->count < MOST_ADVICE;
     Advice *advice = &ranking->best[place];
@@ -185,7 +189,9 @@ static void weigh_kernel(Ranking *ranking, const KernelRecord *kernel) {
 }
 
 int hybridc_advise(const Profile *profile, Advice best[MOST_ADVICE]) {
-    Ranking ranking = {profile, best, 0};
+    Ranking ranking = {profile, best, 0, 0};
+    FOR_EACH(KernelRecord *, kernel, profile->kernels)
+        ranking.least_gain += profile->is_on_gpu ? negligible_share * kernel_milliseconds(*kernel) : 0;
     weigh_transfers(&ranking);
     FOR_EACH(ArrayRecord *, array, profile->arrays)
         weigh_relayouts(&ranking, *array);

@@ -40,12 +40,15 @@ static void measure_bandwidth(void) {
     while (size >= SMALLEST && !(memory = hybridc_try_to_take(2 * size)))
         size /= 2;
     for (int n = 0; memory && n < COPIES; n++) {
-        double milliseconds = 0;
+        double milliseconds = 0, for_nothing = 0;
         hybridc_device_launching(&milliseconds);
         hybridc_device_stream(memory + size, memory, size);
         hybridc_device_launched();
+        // Queued behind the copy, an empty interval shows what timing itself costs the device.
+        hybridc_device_launching(&for_nothing);
+        hybridc_device_launched();
         hybridc_device_wait();
-        hybridc_record_copy(2 * size, milliseconds);
+        hybridc_record_copy(2 * size, milliseconds, for_nothing);
     }
     if (memory)
         hybridc_give_back(memory, 2 * size);

@@ -6,14 +6,20 @@
 #include <math.h>
 
 // Accesses this many iterations apart, as in a stencil, share their elements.
-enum { WIDEST_STENCIL = 4 };
+enum { WIDEST_STENCIL = 4, MOST_STENCIL_LOOPS = 4 };
+
+// The shifts along one loop, in iterations, of the accesses that share a footprint.
+typedef struct {
+    int low, high;
+} Shifts;
 
 // The elements that an access touches, which stand for those of its neighbours too.
 typedef struct {
     const Access *access;
     GPtrArray *loops; // of Context: those along which it moves, by falling stride
     Node *condition;  // a choice that the host knows; NULL if it always happens
-    bool is_write;
+    bool is_write, is_guarded;
+    Shifts reaches[MOST_STENCIL_LOOPS]; // a guard may keep an access within the loops' range, so it adds none
 } Footprint;
 
 typedef struct {
@@ -76,6 +82,7 @@ static Footprint footprint_of(const Census *census, Access *access) {
             match_known_loop(census->facts, context->node, &header))
             g_ptr_array_add(footprint.loops, context);
         add_choice(census, &footprint, context->node);
+        footprint.is_guarded |= !is_loop(context->node);
     }
     g_ptr_array_sort_with_data(footprint.loops, by_falling_stride, access);
     return footprint;
@@ -89,8 +96,17 @@ static const Field *member_of(const Access *access) {
     return access->lvalue->kind == NODE_MEMBER ? access->lvalue->field : NULL;
 }
 
-// In doubt they do, which keeps the count a lower bound.
-static bool share_elements(const Footprint *wider, const Footprint *other) {
+static void widen(Footprint *wider, const Footprint *other, const int *shifts) {
+    if (wider->is_guarded || other->is_guarded || wider->is_write != other->is_write ||
+        wider->loops->len != other->loops->len)
+        return;
+    for (int n = 0; n < MOST_STENCIL_LOOPS; n++)
+        wider->reaches[n] =
+            (Shifts){MIN(wider->reaches[n].low, shifts[n]), MAX(wider->reaches[n].high, shifts[n])};
+}
+
+// Returns whether they share their elements. In doubt they do, which keeps the count a lower bound.
+static bool absorb(Footprint *wider, const Footprint *other) {
     const Access *a = wider->access, *b = other->access;
     if (!are_of_one_array(a, b) || member_of(a) != member_of(b))
         return false;
@@ -98,11 +114,16 @@ static bool share_elements(const Footprint *wider, const Footprint *other) {
     if (!a->address.is_exact || !b->address.is_exact || !is_uniform_polynomial(shift))
         return true;
     double distance = polynomial_sample(shift, NULL, NULL);
+    int shifts[MOST_STENCIL_LOOPS] = {0};
     FOR_EACH(Context, loop, wider->loops) {
         double stride = typical_stride(a, loop);
-        if (stride > 0)
-            distance -= stride * CLAMP(round(distance / stride), -WIDEST_STENCIL, WIDEST_STENCIL);
+        int steps = stride > 0 ? (int)CLAMP(round(distance / stride), -WIDEST_STENCIL, WIDEST_STENCIL) : 0;
+        distance -= stride * steps;
+        if (loop_index < MOST_STENCIL_LOOPS && llabs(loop->step) == 1)
+            shifts[loop_index] = steps;
     }
+    if (distance == 0)
+        widen(wider, other, shifts);
     return distance == 0;
 }
 
@@ -111,7 +132,7 @@ static void add_footprint(Census *census, Footprint added, bool is_write) {
     added.is_write = is_write;
     FOR_EACH(Footprint, known, census->footprints)
         if ((known->is_write || !is_write) && known->loops->len >= added.loops->len &&
-            share_elements(known, &added)) {
+            absorb(known, &added)) {
             if (known->is_write == is_write && known->condition &&
                 !nodes_equal(known->condition, added.condition))
                 known->condition =
@@ -120,7 +141,7 @@ static void add_footprint(Census *census, Footprint added, bool is_write) {
         }
     for (guint n = census->footprints->len; n-- > 0;) {
         const Footprint *known = census->footprints->pdata[n];
-        if (known->is_write == is_write && share_elements(&added, known))
+        if (known->is_write == is_write && absorb(&added, known))
             g_ptr_array_remove_index(census->footprints, n);
     }
     Footprint *kept = ARENA_NEW(Footprint);
@@ -145,10 +166,25 @@ static Node *trips_of(Census *census, const Context *loop) {
     return make_variable(count);
 }
 
-static Node *bytes_of(Census *census, const Footprint *footprint) {
-    Node *bytes = make_floating(&type_double, (double)footprint->access->lvalue->type->size);
+// The size times the trips of all loops, or of all but one.
+static Node *volume_of(Census *census, const Footprint *footprint, double size, const Context *skipped) {
+    Node *bytes = make_floating(&type_double, size);
     FOR_EACH(Context, loop, footprint->loops)
-        bytes = make_binary(OP_MULTIPLY, bytes, trips_of(census, loop));
+        if (loop != skipped)
+            bytes = make_binary(OP_MULTIPLY, bytes, trips_of(census, loop));
+    return bytes;
+}
+
+// The loops' box, and the faces by which a stencil goes beyond it.
+static Node *bytes_of(Census *census, const Footprint *footprint) {
+    double size = (double)footprint->access->lvalue->type->size;
+    Node *bytes = volume_of(census, footprint, size, NULL);
+    for (guint n = 0; n < MIN(footprint->loops->len, MOST_STENCIL_LOOPS); n++) {
+        int faces = footprint->reaches[n].high - footprint->reaches[n].low;
+        if (faces > 0)
+            bytes = make_binary(OP_ADD, bytes,
+                                volume_of(census, footprint, size * faces, footprint->loops->pdata[n]));
+    }
     return footprint->condition ? make_conditional(footprint->condition, bytes, make_zero(&type_double))
                                 : bytes;
 }

@@ -9,9 +9,9 @@ enum { NX = 40, NY = 30, NZ = 10, STEPS = 5 };
 
 static double t[NY][NX][NZ], next[NY][NX][NZ], area[NY][NX], kept[NY][NX][NZ];
 
-// It reads 38 x 28 columns of `t` and an element of `area` for each, and writes as many of `next`.
-// CHECK: "name":"diffuse","launches":5,{{[^}]*}}"line":[[@LINE+3]],"least_bytes":893760,"bandwidth_share":null,
-// TABLE: diffuse 5 {{.*}} 0.1788
+// It writes 38 x 28 columns, and reads an element of `area` for each. Of `t` it reads three faces more.
+// CHECK: "name":"diffuse","launches":5,{{[^}]*}}"line":[[@LINE+3]],"least_bytes":931360,"bandwidth_share":null,
+// TABLE: diffuse 5 {{.*}} 0.1863
 static void diffuse(int is_forced) {
 #pragma hybrid parallelRegion domName(i, j) template(diffuse)
     for (int j = 1; j < NY - 1; j++)
