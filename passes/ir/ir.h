@@ -192,7 +192,8 @@ typedef struct {
     GPtrArray *arrays;     // of ClauseItem: what a domainDependant describes
     const char *template_name;
     unsigned applies_to, attributes;
-    bool is_faulty; // an error was reported in it or in its loops
+    bool is_from_openmp; // it is an `omp for`, under --from-openmp
+    bool is_faulty;      // an error was reported in it or in its loops
 } Directive;
 
 // Each kind lists its children; a child in brackets may be NULL. Conversions are explicit NODE_CAST and
