@@ -15,6 +15,7 @@ typedef struct {
     const Options *options;
     GPtrArray *checks; // of the function
     GPtrArray *shown;  // the objects that a library holds while it calls back
+    Pool pool;         // for the places and checks of one function
 } Walk;
 
 static bool has_short_lived_part(Node *lvalue) {
@@ -189,7 +190,7 @@ static void visit(Walk *walk, const Place *place, bool may_meet_launch) {
     for (int n = 0; n < node->count; n++) {
         if (!node->children[n])
             continue;
-        Place *inner = ARENA_NEW(Place);
+        Place *inner = POOL_NEW(&walk->pool, Place);
         *inner = (Place){place->function,
                          place->unit,
                          node->children[n],
@@ -199,7 +200,7 @@ static void visit(Walk *walk, const Place *place, bool may_meet_launch) {
                              (may_meet_launch && has_launching_sibling(node, n))};
         HostAccess access;
         if (match_access(node, n, &access) && needs_check(objects_of_lvalue(access.lvalue))) {
-            Check *check = ARENA_NEW(Check);
+            Check *check = POOL_NEW(&walk->pool, Check);
             *check = (Check){inner, access.is_written, 0};
             g_ptr_array_add(walk->checks, check);
         }
@@ -266,6 +267,7 @@ static void edit_function(Walk *walk, Function *function) {
     FOR_EACH(Check, check, checks)
         if (!check_before_atomic(check))
             check_in_place(check);
+    pool_clear(&walk->pool);
 }
 
 static void hand_over_on_return(const Walk *walk, Function *function) {
@@ -306,7 +308,7 @@ void place_transfers(Program *program, const Options *options) {
     FOR_EACH(Unit, unit, program->units)
         g_array_append_vals(earlier_edits, &(guint){edit_count(unit)}, 1);
 
-    Walk walk = {program, options, NULL, shown};
+    Walk walk = {.program = program, .options = options, .shown = shown};
     FOR_EACH(Function, function, program->functions)
         if (is_host_code(function))
             edit_function(&walk, function);

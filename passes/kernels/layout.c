@@ -191,16 +191,33 @@ static Node *namesake(const Facts *facts, const Node *variable) {
     return NULL;
 }
 
-// Another region's polynomial, if this one has variables of the same names; else zero.
-static Polynomial translated(Facts *facts, Polynomial foreign) {
-    Node *expression = polynomial_node(foreign, &type_long);
-    FOR_EACH_NODE(node, expression) {
+static bool translate_atom(Facts *facts, const Atom *atom, Polynomial *result) {
+    Node *expression =
+        atom->node->kind == NODE_VARIABLE ? namesake(facts, atom->node) : node_copy(atom->node);
+    FOR_EACH_NODE(node, atom->node->kind == NODE_VARIABLE ? NULL : expression) {
         Node *own = node->kind == NODE_VARIABLE ? namesake(facts, node) : node;
         if (!own)
-            return polynomial_constant(0);
+            return false;
         *node = *own;
     }
-    return polynomial_of(facts, expression);
+    if (expression)
+        *result = polynomial_of(facts, expression);
+    return expression != NULL;
+}
+
+// Another region's polynomial, if this one has variables of the same names; else zero.
+static Polynomial translated(Facts *facts, Polynomial foreign) {
+    Polynomial sum = polynomial_constant(0);
+    for (const Monomial *term = foreign.terms; term < foreign.terms + foreign.count; term++) {
+        Polynomial product = polynomial_constant(term->coefficient), factor;
+        for (int power = 0; power < term->degree; power++) {
+            if (!translate_atom(facts, term->atoms[power], &factor))
+                return polynomial_constant(0);
+            product = polynomial_multiply(product, factor);
+        }
+        sum = polynomial_add(sum, product);
+    }
+    return sum;
 }
 
 static bool follow(Wish *wish, const Wish *leader) {
