@@ -133,6 +133,7 @@ static void privatize_and_propagate(Region *region) {
 }
 
 static void split_into_kernels(Region *region) {
+    survey_clear(&region->survey);
     settle_lengths(region);
     mark_cuts(region);
     split(region);

@@ -2,7 +2,7 @@
 
 #include "support/arena.h"
 
-enum { POINTER_SIZE = 8 };
+enum { POINTER_SIZE = 8, REMEMBERED_POINTERS = 61 };
 
 Type type_void = {.kind = TYPE_VOID, .name = "void"};
 Type type_char = {.kind = TYPE_INTEGER, .name = "char", .size = 1, .is_signed = true};
@@ -14,9 +14,14 @@ Type type_unsigned_long = {.kind = TYPE_INTEGER, .name = "unsigned long", .size 
 Type type_double = {.kind = TYPE_FLOATING, .name = "double", .size = 8, .is_signed = true};
 
 Type *pointer_to(Type *element) {
-    Type *type = ARENA_NEW(Type);
-    *type = (Type){.kind = TYPE_POINTER, .size = POINTER_SIZE, .element = element};
-    return type;
+    // Each rewritten subscript asks for one.
+    static _Thread_local Type *recent[REMEMBERED_POINTERS];
+    Type **slot = &recent[(uintptr_t)element / sizeof(Type) % REMEMBERED_POINTERS];
+    if (!*slot || (*slot)->element != element) {
+        *slot = ARENA_NEW(Type);
+        **slot = (Type){.kind = TYPE_POINTER, .size = POINTER_SIZE, .element = element};
+    }
+    return *slot;
 }
 
 Type *array_of(Type *element, int64_t length) {
