@@ -223,11 +223,13 @@ HYBRIDC_INLINE void *hybridc_allocate(HybridcArena *arena, long bytes) {
     return block + 1;
 }
 
-// In any order: a block's space is reused once all above it are free.
+// In any order: a block's space is reused once all above it are free. What the host allocated is left alone.
 HYBRIDC_INLINE void hybridc_deallocate(HybridcArena *arena, void *memory) {
-    if (!memory)
-        return;
-    ((HybridcArenaBlock *)memory)[-1].is_free = 1;
+    HybridcArenaBlock *block = arena->last;
+    while (block && block + 1 != memory)
+        block = block->below;
+    if (block)
+        block->is_free = 1;
     while (arena->last && arena->last->is_free) {
         arena->top = (char *)arena->last;
         arena->last = arena->last->below;
