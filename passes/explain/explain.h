@@ -66,10 +66,11 @@ typedef struct Explanation {
     const Program *program;
     const Options *options;
     GPtrArray *regions, *transfers, *suggestions;
-    GPtrArray *idle;       // of Finding: each pragma that has no effect on this target
-    GHashTable *summaries; // from each Nest to its RegionSummary
-    GHashTable *drivers;   // from a Function to the Driver that calls it
-    GHashTable *late;      // each Function that the host may call after a region has run
+    GPtrArray *idle;            // of Finding: each pragma that has no effect on this target
+    GPtrArray *host_attributes; // of Directive: the arrays that no suggested region may use
+    GHashTable *summaries;      // from each Nest to its RegionSummary
+    GHashTable *drivers;        // from a Function to the Driver that calls it
+    GHashTable *late;           // each Function that the host may call after a region has run
 } Explanation;
 
 // findings.c. Threads may call these for different regions at once.

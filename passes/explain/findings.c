@@ -15,6 +15,7 @@ Explanation *new_explanation(const Program *program, const Options *options) {
                                  .transfers = g_ptr_array_new(),
                                  .suggestions = g_ptr_array_new(),
                                  .summaries = g_hash_table_new(NULL, NULL),
+                                 .host_attributes = host_attributes_in(program),
                                  .idle = g_ptr_array_new(),
                                  .drivers = g_hash_table_new(NULL, NULL),
                                  .late = g_hash_table_new(NULL, NULL)};

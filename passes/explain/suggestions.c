@@ -34,15 +34,19 @@ static bool can_be_named(Function *function, Node *loop) {
     return true;
 }
 
+// A device can only free what the same iteration has allocated.
 static bool only_computes(Node *loop) {
-    static const char *const memory_functions[] = {"memcpy", "memmove", "memset",        "malloc",
-                                                   "calloc", "free",    "__assert_fail", NULL};
+    static const char *const harmless[] = {"memcpy", "memmove", "memset", "__assert_fail", NULL};
     g_autoptr(GPtrArray) callees = reachable_functions(loop);
+    bool allocates = false, frees = false;
     FOR_EACH(Function, callee, callees)
-        if (!callee->body && !is_math_function(callee->name) &&
-            !g_strv_contains(memory_functions, callee->name))
+        if (g_str_equal(callee->name, "malloc") || g_str_equal(callee->name, "calloc"))
+            allocates = true;
+        else if (g_str_equal(callee->name, "free"))
+            frees = true;
+        else if (!callee->body && !is_math_function(callee->name) && !g_strv_contains(harmless, callee->name))
             return false;
-    return true;
+    return allocates == frees;
 }
 
 // The one loop among the statements of a loop's body; else NULL.

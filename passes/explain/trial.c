@@ -36,22 +36,26 @@ static bool is_divided(const Usage *usage) {
 }
 
 // The pointer or array from which an access starts, such as `t` of `t[j][i][k]`; NULL if that varies. Appends
-// the subscripts that select rows on the way, outermost first.
-static const Node *start_of(const Facts *facts, const Node *node, GPtrArray *rows) {
-    if (node->kind == NODE_VARIABLE)
-        return is_scalar(node->type) && !is_uniform(facts, node) ? NULL : node;
+// the subscripts on the way, outermost first, and NULL where arithmetic may lead to a neighbour.
+static const Node *start_of(const Facts *facts, const Node *node, GPtrArray *subscripts) {
     if (node->type->kind == TYPE_POINTER && is_uniform(facts, node))
         return node;
+    if (node->kind == NODE_VARIABLE && node->type->kind == TYPE_POINTER)
+        return definition_of(facts, node->variable)
+                   ? start_of(facts, definition_of(facts, node->variable), subscripts)
+                   : NULL;
+    if (node->kind == NODE_VARIABLE)
+        return node;
     if (node->kind == NODE_CONDITIONAL || node->kind == NODE_CALL || node->count == 0 ||
-        is_arithmetic(node->children[0]->type))
+        (node->kind != NODE_ADDRESS && is_arithmetic(node->children[0]->type)))
         return NULL;
-    const Node *start = start_of(facts, node->children[0], rows);
-    if (node->kind == NODE_INDEX && contains_pointer(node->type))
-        g_ptr_array_add(rows, node->children[1]);
-    // Arithmetic may lead from there to another row.
-    if ((node->kind == NODE_ADDRESS || node->kind == NODE_BINARY) && node->type->kind == TYPE_POINTER &&
-        contains_pointer(node->type->element))
-        return NULL;
+    const Node *start = start_of(facts, node->children[0], subscripts);
+    if (node->kind == NODE_ADDRESS && node->children[0]->kind == NODE_INDEX && start)
+        subscripts->pdata[subscripts->len - 1] = NULL;
+    else if (node->kind == NODE_INDEX || node->kind == NODE_DEREFERENCE || node->kind == NODE_BINARY)
+        g_ptr_array_add(subscripts, node->kind == NODE_INDEX    ? node->children[1]
+                                    : node->kind == NODE_BINARY ? NULL
+                                                                : make_int(0));
     return start;
 }
 
@@ -66,11 +70,10 @@ static bool is_own_row(Facts *facts, const Context *loop, const Node *a, const N
 static bool have_own_rows(Facts *facts, const Context *loop, const Access *a, const Access *b) {
     g_autoptr(GPtrArray) a_rows = g_ptr_array_new();
     g_autoptr(GPtrArray) b_rows = g_ptr_array_new();
-    const Node *a_start = start_of(facts, expanded(facts, a->lvalue), a_rows),
-               *b_start = start_of(facts, expanded(facts, b->lvalue), b_rows);
+    const Node *a_start = start_of(facts, a->lvalue, a_rows), *b_start = start_of(facts, b->lvalue, b_rows);
     if (!a_start || !b_start || !nodes_equal(a_start, b_start))
         return a_start && b_start;
-    for (guint n = 0; n < MIN(a_rows->len, b_rows->len); n++)
+    for (guint n = 0; n < MIN(a_rows->len, b_rows->len) && a_rows->pdata[n] && b_rows->pdata[n]; n++)
         if (is_own_row(facts, loop, a_rows->pdata[n], b_rows->pdata[n]))
             return true;
     return false;
@@ -119,7 +122,7 @@ static bool can_be_inlined(Node *tree, int depth, int *room) {
     return true;
 }
 
-static void analyse(Region *region) {
+static void analyse(const Explanation *explanation, Region *region) {
     void (*const passes[])(Region *) = {
         flatten,   expose_memory,      propagate, lower_memory_calls, lower_output_calls,
         propagate, check_device_limits};
@@ -132,13 +135,8 @@ static void analyse(Region *region) {
         return;
     check_reductions(region);
     check_pointer_stores(region);
-}
-
-static bool uses_host_array(const Program *program, Region *region) {
-    g_autoptr(GPtrArray) regions = g_ptr_array_new();
-    g_ptr_array_add(regions, region);
-    check_host_attributes(regions, program);
-    return error_count() > 0;
+    FOR_EACH(Directive, directive, explanation->host_attributes)
+        check_host_attribute(&region->survey, directive);
 }
 
 GPtrArray *independent_loops(const Explanation *explanation, Function *function, Node *loop,
@@ -159,7 +157,7 @@ GPtrArray *independent_loops(const Explanation *explanation, Function *function,
     match_loop_header(loop, &nest.header);
     Region *region = new_region(&nest, &options);
     hold_messages();
-    analyse(region);
+    analyse(explanation, region);
     g_autoptr(GPtrArray) dependent = g_ptr_array_new();
     for (guint n = 0; error_count() == 0 && n < region->survey.contexts->len; n++) {
         Context *context = region->survey.contexts->pdata[n];
@@ -169,8 +167,6 @@ GPtrArray *independent_loops(const Explanation *explanation, Function *function,
     }
     FOR_EACH(char, name, dependent)
         g_ptr_array_remove(names, name);
-    if (names->len > 0 && uses_host_array(explanation->program, region))
-        g_ptr_array_set_size(names, 0);
     g_ptr_array_unref(nest.sharings);
     drop_messages();
     survey_clear(&region->survey);

@@ -150,9 +150,7 @@ static bool is_surely_in(const Access *access, Node *array) {
                        is_pointer ? objects_of_pointer(array) : objects_of_lvalue(array));
 }
 
-static void check_host_attribute(const Survey *survey, const Directive *directive) {
-    if (!(directive->attributes & ATTRIBUTE_HOST))
-        return;
+void check_host_attribute(const Survey *survey, const Directive *directive) {
     FOR_EACH(ClauseItem, item, directive->arrays)
         FOR_EACH(Access, access, survey->accesses)
             if (is_host_memory(&access->address) && is_surely_in(access, item->target)) {
@@ -164,14 +162,22 @@ static void check_host_attribute(const Survey *survey, const Directive *directiv
             }
 }
 
-void check_host_attributes(GPtrArray *regions, const Program *program) {
+GPtrArray *host_attributes_in(const Program *program) {
+    GPtrArray *directives = g_ptr_array_new();
     FOR_EACH(Unit, unit, program->units)
         FOR_EACH(Directive, directive, unit->directives)
-            FOR_EACH(Region, region, regions)
-                check_host_attribute(&region->survey, directive);
+            if (directive->attributes & ATTRIBUTE_HOST)
+                g_ptr_array_add(directives, directive);
     FOR_EACH(Function, function, program->functions)
         FOR_EACH_NODE(node, function->body)
-            if (node->kind == NODE_DEPENDANT)
-                FOR_EACH(Region, region, regions)
-                    check_host_attribute(&region->survey, node->directive);
+            if (node->kind == NODE_DEPENDANT && (node->directive->attributes & ATTRIBUTE_HOST))
+                g_ptr_array_add(directives, node->directive);
+    return directives;
+}
+
+void check_host_attributes(GPtrArray *regions, const Program *program) {
+    g_autoptr(GPtrArray) directives = host_attributes_in(program);
+    FOR_EACH(Directive, directive, directives)
+        FOR_EACH(Region, region, regions)
+            check_host_attribute(&region->survey, directive);
 }

@@ -96,6 +96,9 @@ void lower_memory_calls(Region *region);
 void lower_output_calls(Region *region);
 void check_device_limits(Region *region);
 void check_host_attributes(GPtrArray *regions, const Program *program);
+// The steps of that. The caller owns the list, of each Directive with attribute(host).
+GPtrArray *host_attributes_in(const Program *program);
+void check_host_attribute(const Survey *survey, const Directive *directive);
 // This one must wait until scratch has become local.
 void check_pointer_stores(Region *region);
 

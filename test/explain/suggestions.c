@@ -17,7 +17,8 @@ typedef struct {
 
 static double t[NY][NX][NZ], next[NY][NX][NZ], work[NZ], line[2 * N], profile[N];
 static Cell cells[NY][NX];
-static int list[N];
+static int list[N], on_host[N];
+#pragma hybrid domainDependant(on_host) attribute(host)
 
 static void solve(double *column) {
     work[0] = column[0];
@@ -27,7 +28,7 @@ static void solve(double *column) {
         column[k] = work[NZ - 1 - k];
 }
 
-static void parallel(void) {
+static void parallel(double **rows) {
     int i, j;
     double wave;
     // CHECK: pasted.c:[[@LINE+2]]: in parallel
@@ -58,6 +59,13 @@ static void parallel(void) {
     for (j = 1; j < NY; j++)
         for (i = 0; i < NX; i++)
             cells[j][i].flux = cells[j - 1][i].heat + next[j][i][2];
+    // CHECK: pasted.c:[[@LINE+2]]: in parallel
+    // CHECK-NEXT: #pragma hybrid parallelRegion domName(i, j){{$}}
+    for (j = 0; j < NY; j++)
+        for (i = 0; i < NX; i++) {
+            double *row = rows[j];
+            row[i] = rows[j][i] + t[j][i][0];
+        }
 }
 
 static void reduce(double **rows) {
@@ -131,16 +139,31 @@ static void dependent(double **rows, int width) {
         double *row = rows[j];
         row[0] = rows[j - 1][0] + 1;
     }
-    printf("%.12e %.12e %.12e %.12e\n", smooth, line[77], profile[N - 1], rows[2][0]);
+    for (int i = 1; i < width; i++) {
+        const double *west = &rows[width][i];
+        rows[width][i] = west[-1] + 1;
+    }
+    for (int n = 0; n < N; n++)
+        on_host[n] = n;
+    for (int j = 0; j < width * width; j++)
+        rows[j] = rows[j] + 1;
+    printf("%.12e %.12e %.12e %.12e\n", smooth, line[77], profile[N - 1] + on_host[5], rows[2][0]);
 }
 
 int main(void) {
     double *rows[NY];
     for (int j = 0; j < NY; j++)
         rows[j] = calloc(NX, sizeof(double));
-    parallel();
+    parallel(rows);
     by_rows(rows);
     reduce(rows);
     dependent(rows, 3);
+    double *spare[N];
+    for (int n = 0; n < N; n++)
+        spare[n] = calloc(1, sizeof(double));
+    for (int n = 0; n < N; n++) {
+        profile[n] = spare[n][0];
+        free(spare[n]);
+    }
     return 0;
 }
