@@ -51,9 +51,11 @@ static bool only_computes(Node *loop) {
 
 // The one loop among the statements of a loop's body; else NULL.
 static Node *inner_loop(const Node *loop) {
-    Node *body = loop->children[FOR_BODY], *inner = is_loop(body) ? body : NULL;
-    int loops = inner != NULL;
-    for (int n = 0; body->kind == NODE_BLOCK && n < body->count; n++)
+    Node *body = loop->children[FOR_BODY], *inner = NULL;
+    if (body->kind != NODE_BLOCK)
+        return is_loop(body) ? body : NULL;
+    int loops = 0;
+    for (int n = 0; n < body->count; n++)
         if (is_loop(body->children[n]) && loops++ == 0)
             inner = body->children[n];
     return loops == 1 ? inner : NULL;

@@ -72,7 +72,8 @@ static void reduce(double **rows) {
     double sum = 0, most = 0, least = 1e9;
     long count = 0;
     // CHECK: pasted.c:[[@LINE+2]]: in reduce
-    // CHECK-NEXT: #pragma hybrid parallelRegion domName(i, j) reduction(+: sum, count) reduction(min: least) reduction(max: most){{$}}
+    // CHECK-NEXT: #pragma hybrid parallelRegion domName(i, j) reduction(+: sum, count)
+    // CHECK-SAME: reduction(min: least) reduction(max: most){{$}}
     for (int j = 0; j < NY; j++)
         for (int i = 0; i < NX; i++) {
             sum += (i + 1) * rows[j][i];

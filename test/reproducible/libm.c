@@ -27,8 +27,8 @@ static const Function functions[] = {HYBRIDC_EACH_UNARY(UNARY) HYBRIDC_EACH_BINA
 
 // 6381956970095103 * 2^797 is the double that lies nearest to a multiple of pi / 2.
 static const double edges[] = {0, 0x1p-1074, DBL_MIN, 1e-300, 0x1p-60, 0x1p-28, 0.25, 0.5, 1 - 0x1p-53, 1, 1 + 0x1p-52,
-    1.5, M_PI_2, 2, 3, M_PI, 8, 9, 27.5, 171.5, 172, 709.7, 710.4, 745, 746, 1023.5, 1074, 0x1p30, 0x1p52, 0x1p53 - 1, 0x1p53, 1e22,
-    6381956970095103 * 0x1p797, 1e305, DBL_MAX, INFINITY, NAN};
+    1.5, M_PI_2, 2, 3, M_PI, 8, 9, 27.5, 171.5, 172, 709.7, 710.4, 745, 746, 1023.5, 1074, 0x1p30, 0x1p52, 0x1p53 - 1,
+    0x1p53, 1e22, 6381956970095103 * 0x1p797, 1e305, DBL_MAX, INFINITY, NAN};
 enum { EDGES = 2 * sizeof edges / sizeof edges[0] };
 
 static int failures;
@@ -76,7 +76,8 @@ static void measure(const Function *function, double x, double y, double worst[2
         error_of(function->ours ? function->ours_for_floats((float)x)
                                 : function->ours_for_two_floats((float)x, (float)y),
                  exact_for_floats, (float)exact_for_floats, FLT_MANT_DIG, FLT_TRUE_MIN)};
-    const double limits[] = {function->exact == erfl || function->exact == erfcl || function->exact_of_two == powl ? 1.5 : 1, 0.501};
+    bool is_harder = function->exact == erfl || function->exact == erfcl || function->exact_of_two == powl;
+    const double limits[] = {is_harder ? 1.5 : 1, 0.501};
     for (int n = 0; n < 2; n++) {
         worst[n] = fmax(worst[n], errors[n]);
         if (errors[n] > limits[n] && failures++ < 40)

@@ -22,6 +22,8 @@ _hybridc() {
     done
     if [[ $previous == --target ]]; then
         _hybridc_offer 'openmp openacc cuda emulate'
+    elif [[ $previous == --format ]]; then
+        _hybridc_offer 'text json dot'
     elif [[ $previous == --dump-after ]]; then
         _hybridc_offer "$(_hybridc_help '/^Passes: /{s/^Passes: |[,.]//gp}')"
     elif [[ $current == -* ]]; then

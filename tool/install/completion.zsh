@@ -9,5 +9,6 @@ if (( ${words[(i)--]} < CURRENT )); then
     _files
 else
     _arguments "1:command:($actions)" '*:C file:_files -g "*.c(-.)"' -- \
-        '--target=*:target:(openmp openacc cuda emulate)' "*=PASS*:pass:($passes)" '*=(PATH|FILE|DIR)*:file:_files'
+        '--target=*:target:(openmp openacc cuda emulate)' '--format=*:format:(text json dot)' \
+        "*=PASS*:pass:($passes)" '*=(PATH|FILE|DIR)*:file:_files'
 fi
