@@ -71,7 +71,7 @@ static void parallel(double **rows) {
 static void reduce(double **rows) {
     double sum = 0, most = 0, least = 1e9;
     long count = 0;
-    // CHECK: pasted.c:[[@LINE+2]]: in reduce
+    // CHECK: pasted.c:[[@LINE+3]]: in reduce
     // CHECK-NEXT: #pragma hybrid parallelRegion domName(i, j) reduction(+: sum, count)
     // CHECK-SAME: reduction(min: least) reduction(max: most){{$}}
     for (int j = 0; j < NY; j++)
