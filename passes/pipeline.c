@@ -5,6 +5,7 @@
 #include "analysis/call_graph.h"
 #include "analysis/points_to.h"
 #include "back_end.h"
+#include "blocks/blocks.h"
 #include "host/call_site.h"
 #include "host/coherence.h"
 #include "host/identity.h"
@@ -31,7 +32,7 @@ typedef struct {
 const char *const *pass_names(void) {
     GStrvBuilder *names = g_strv_builder_new();
     g_strv_builder_add_many(names, "parse", "points-to", "flatten", "expose", "propagate", "library",
-                            "privatize", "reduce", "split", "merge", NULL);
+                            "privatize", "reduce", "blocks", "split", "merge", NULL);
     for (const Optimisation *pass = optimisations; pass->name; pass++)
         g_strv_builder_add(names, pass->name);
     g_strv_builder_add_many(names, "storage", "lower", "map", NULL);
@@ -151,6 +152,7 @@ static void merge(Pipeline *pipeline) {
 static void make_kernels(Pipeline *pipeline) {
     run(pipeline, "privatize", privatize_and_propagate);
     run(pipeline, "reduce", lower_reductions);
+    run(pipeline, "blocks", spread_columns);
     run(pipeline, "split", split_into_kernels);
     run(pipeline, NULL, find_views);
     merge(pipeline);

@@ -42,8 +42,6 @@ static Node *marked(Node *node, void *cuts) {
 }
 
 void mark_cuts(Region *region) {
-    if (region->options->keep_regions)
-        return;
     g_autoptr(GHashTable) cuts = g_hash_table_new(NULL, NULL);
     if (node_count(region->body) > LARGEST_KERNEL)
         find_cuts(region->body, cuts);
@@ -51,5 +49,8 @@ void mark_cuts(Region *region) {
         report_remark(
             region->nest->loop->location,
             "this region is too large for one kernel, so it is cut between the routines that it calls");
+    FOR_EACH_NODE(node, region->options->keep_regions ? region->body : NULL)
+        if (node->kind == NODE_REGION)
+            g_hash_table_add(cuts, node);
     region->body = rewrite(region->body, marked, cuts);
 }

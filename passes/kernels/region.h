@@ -45,6 +45,7 @@ typedef struct {
     GPtrArray *totals;    // of Variable: the device's totals of the scalar reductions
     GPtrArray *kernels;   // of Kernel; see kernel.h
     GHashTable *used;     // the variables that their forms mention
+    bool is_block_code;   // see blocks/blocks.h
     bool may_follow_stop; // one launch may end the program before another
     // See merge/merge.h.
     GPtrArray *recorded; // of Variable: the inputs that it leaves with the runtime if it is deferred

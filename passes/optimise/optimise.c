@@ -25,7 +25,7 @@ const Optimisation optimisations[] = {{"normalise", normalise},
 
 const char *const *optimisation_names(void) {
     GStrvBuilder *names = g_strv_builder_new();
-    g_strv_builder_add_many(names, "merge", "align", "shuffle", NULL);
+    g_strv_builder_add_many(names, "blocks", "merge", "align", "shuffle", NULL);
     for (const Optimisation *pass = optimisations; pass->name; pass++)
         g_strv_builder_add(names, pass->name);
     return (const char *const *)g_strv_builder_end(names);
