@@ -55,6 +55,7 @@ typedef struct {
     Polynomial ends[2];           // of the threads' columns
     const char *obstacle;         // NULL if it is proved safe
     Location location;            // of that
+    bool lacks_range;             // which is that obstacle
 } Passage;
 
 // loops.c

@@ -110,7 +110,7 @@ static void plan_block(const Blocks *blocks, Node *block, const Node *loop, GPtr
         const ColumnLoop *alone = as_column_loop(blocks, statement);
         earliest = passage ? passage->end : first + 1;
         bool is_parallel = statement->kind == NODE_PARALLEL && (!passage || passage->loops->len == 1);
-        if (limit && !is_parallel && (passage || alone))
+        if (limit && !is_parallel && (passage ? !limit->lacks_range : alone != NULL))
             explain(blocks, limit->location,
                     arena_format(passage ? "the loops over columns need another kernel by here: %s"
                                          : "one thread runs all the columns of a block here: %s",

@@ -64,8 +64,10 @@ static bool check_statements(const Blocks *blocks, Passage *passage) {
     if (has_exit(&statements) || has_entry(blocks->region->body, statements.children, statements.count))
         return refuse(passage, location, "a jump enters or leaves it");
     for (Side side = LOW; side <= HIGH; side++)
-        if (!find_common_limit(blocks, passage, passage->loops, side, &passage->ends[side]))
-            return refuse(passage, location, "no bound on its columns is known beforehand");
+        passage->lacks_range |=
+            !find_common_limit(blocks, passage, passage->loops, side, &passage->ends[side]);
+    if (passage->lacks_range)
+        return refuse(passage, location, "no bound on its columns is known beforehand");
     return check_node(passage, &statements);
 }
 
@@ -153,6 +155,16 @@ static bool may_reach_local(const Blocks *blocks, const Datum *rootless) {
     return false;
 }
 
+static const char *crossing(const Datum *datum) {
+    const Variable *root = datum->address.root;
+    const char *text = arena_format("'%s' may pass a value from one column to another", root->name);
+    if (datum->address.is_pointee || !is_scalar(root->type))
+        return text;
+    return arena_format("%s; if it does not, declare it in each loop, or give the loop that reads it a "
+                        "parallelRegion with appliesTo(GPU) and private(%s)",
+                        text, root->name);
+}
+
 static bool find_role(const Blocks *blocks, Passage *passage, Datum *datum, const Survey *survey) {
     const Access *store = first_store(datum);
     const Variable *root = datum->address.root;
@@ -173,8 +185,7 @@ static bool find_role(const Blocks *blocks, Passage *passage, Datum *datum, cons
                                                              : ROLE_ONCE;
         is_safe = datum->role == ROLE_COLUMNS || add_single_statements(blocks, passage, datum);
     }
-    return is_safe || refuse(passage, store->node->location,
-                             arena_format("'%s' may pass a value from one column to another", root->name));
+    return is_safe || refuse(passage, store->node->location, crossing(datum));
 }
 
 Passage *examine_passage(const Blocks *blocks, Node *block, int start, int end) {

@@ -5,23 +5,13 @@
 #include "pipeline.h"
 #include "support/diagnostics.h"
 
-const Optimisation optimisations[] = {{"normalise", normalise},
-                                      {"recompute", recompute},
-                                      {"linearise", linearise},
-                                      {"thread", thread_levels},
-                                      {"fuse", fuse_loops},
-                                      {"twin", drop_twins},
-                                      {"peel", peel_ends},
-                                      {"carry", carry_values},
-                                      {"demote", demote_arrays},
-                                      {"tile", tile_threads},
-                                      {"share", share_workspace},
-                                      {"registers", bound_registers},
-                                      {"unroll", unroll_loops},
-                                      {"prefetch", prefetch_levels},
-                                      {"math", choose_math},
-                                      {"specialise", specialise},
-                                      {NULL, NULL}};
+const Optimisation optimisations[] = {
+    {"normalise", normalise},       {"recompute", recompute},   {"linearise", linearise},
+    {"thread", thread_levels},      {"march", march_sweeps},    {"fuse", fuse_loops},
+    {"twin", drop_twins},           {"peel", peel_ends},        {"carry", carry_values},
+    {"demote", demote_arrays},      {"tile", tile_threads},     {"share", share_workspace},
+    {"registers", bound_registers}, {"unroll", unroll_loops},   {"prefetch", prefetch_levels},
+    {"math", choose_math},          {"specialise", specialise}, {NULL, NULL}};
 
 const char *const *optimisation_names(void) {
     GStrvBuilder *names = g_strv_builder_new();
@@ -32,8 +22,8 @@ const char *const *optimisation_names(void) {
 }
 
 const char *const *setting_keys(void) {
-    static const char *const keys[] = {"thread",   "tile", "tile-axis", "unroll", "share",
-                                       "prefetch", "skip", "registers", "width",  NULL};
+    static const char *const keys[] = {"thread", "tile",      "tile-axis", "unroll", "share", "prefetch",
+                                       "skip",   "registers", "width",     "march",  NULL};
     return keys;
 }
 

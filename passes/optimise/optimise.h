@@ -46,6 +46,7 @@ enum { HEAVY_COST = 64 };
 void normalise(Work *work);
 void recompute(Work *work);
 void linearise(Work *work);
+void march_sweeps(Work *work);
 void fuse_loops(Work *work);
 void thread_levels(Work *work);
 void drop_twins(Work *work);
