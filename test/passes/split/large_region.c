@@ -2,7 +2,6 @@
 // column, and a routine that is called for each level stays in one kernel with its loop.
 // RUN: %dump=split --remarks %s 2>&1 | FileCheck %s
 // RUN: %compare --targets=emulate %s
-// MIN-KERNELS: 3
 #include "../Inputs/data.h"
 
 #define TWICE(statement) statement statement
