@@ -1,6 +1,7 @@
 #include "harness.h"
 
 #include <setjmp.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "command_line.h"
@@ -23,6 +24,7 @@ char **lines_of(const uint8_t *data, size_t size) {
 }
 
 void write_input(const char *name, const void *data, size_t size) {
+    remove(name); // GLib 2.74 would leave the tail of a longer input
     if (!g_file_set_contents_full(name, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
         abort();
 }

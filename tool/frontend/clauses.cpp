@@ -401,6 +401,13 @@ std::optional<Pragma> Reader::read() {
     if (is_editable(sources, line.back().getLocation()))
         pragma.directive->end = locate(sources, line.back().getEndLoc());
     pragma.kind = static_cast<PragmaKind>(name - directive_names);
+    // In a marker it could follow a parenthesis, out of sight of `Guard::follow`.
+    const auto *scope =
+        llvm::find_if(rest, [](const clang::Token &token) { return token.is(tok::coloncolon); });
+    if (scope != rest.end()) {
+        error(*scope, "'::' has no meaning in a pragma; write one colon, or none");
+        return std::nullopt;
+    }
     if (pragma.kind == PragmaKind::Region)
         rest = rest.drop_front();
     else if (std::optional<Clause> subjects = take_clause())

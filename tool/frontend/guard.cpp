@@ -120,6 +120,10 @@ bool Guard::observe(const clang::Token &token) {
 }
 
 void Guard::follow(const clang::Token &token) {
+    // Clang 19 never returns from this.
+    if (last == tok::l_paren && token.is(tok::coloncolon))
+        refuse(token.getLocation(),
+               "'::' is not an operator of C; remove it, or compile this file yourself as C++");
     follow_brackets(token);
     check_nesting(token);
 }
