@@ -1,6 +1,6 @@
 # Builds every version of every workload into $(BUILD)/WORKLOAD.VERSION. See README.md.
 
-WORKLOADS := diffusion hdiff tridiag isoneutral cape radiation physics
+WORKLOADS := diffusion hdiff tridiag isoneutral cape radiation physics cloud
 BUILD     ?= build
 
 CFLAGS    ?= -O2

@@ -290,6 +290,12 @@ static int64_t constant_stride(const Access *access, const Context *loop) {
 }
 
 bool has_little_room(const Access *access) {
+    // The host's loop around the region may run along it too.
+    for (const Node *part = access->lvalue; part->kind == NODE_INDEX && part->children[0]->kind == NODE_DECAY;
+         part = part->children[0]->children[0])
+        if (part->children[0]->children[0]->type->length < FEW_ITERATIONS &&
+            contains_kind(part->children[1], NODE_VARIABLE))
+            return true;
     for (const Context *loop = access->context; loop; loop = loop->outer) {
         Polynomial span;
         int64_t stride = has_varying_span(loop, &span) ? constant_stride(access, loop) : 0;

@@ -39,15 +39,18 @@ static void print_signature(Printer *printer, const Region *region) {
     g_autoptr(GPtrArray) parameters = g_ptr_array_new();
     FOR_EACH(Outer, outer, region->outers) {
         Variable *variable = outer->variable;
-        if (is_argument(outer))
-            g_ptr_array_add(
-                parameters,
-                (gpointer)(variable->type->kind == TYPE_POINTER
-                               ? arena_format("void *%s",
-                                              declare_name(printer, outer,
-                                                           arena_format("%s_argument", variable->name)))
-                               : declaration_text(printer, variable->type,
-                                                  declare_name(printer, variable, variable->name))));
+        if (!is_argument(outer))
+            continue;
+        const char *text =
+            variable->type->kind == TYPE_POINTER
+                ? arena_format("void *%s",
+                               declare_name(printer, outer, arena_format("%s_argument", variable->name)))
+                : declaration_text(printer, variable->type, declare_name(printer, variable, variable->name));
+        // With no general form to use it, a number may be needed by nothing that is left.
+        bool may_be_unused =
+            region->is_merged && variable->type->kind != TYPE_POINTER && !kernels_mention(region, variable);
+        g_ptr_array_add(parameters,
+                        (gpointer)(may_be_unused ? arena_format("%s __attribute__((unused))", text) : text));
     }
     if (parameters->len == 0)
         g_ptr_array_add(parameters, "void");
