@@ -34,7 +34,7 @@ typedef struct {
     GPtrArray *disabled;     // of char: optimisations, or "all"
     GPtrArray *settings;     // of Setting; a later one wins
     GPtrArray *known_values; // of KnownValue
-    bool keep_regions;
+    bool keep_regions, reads_openmp;
     bool verifies;                   // each region also runs as serial code, and the results are compared
     bool check_ir;                   // run the IR checker after each pass
     const char *dump_after;          // the name of a pass, or NULL

@@ -6,6 +6,7 @@
 #include "analysis/points_to.h"
 #include "back_end.h"
 #include "blocks/blocks.h"
+#include "from_openmp/from_openmp.h"
 #include "host/call_site.h"
 #include "host/coherence.h"
 #include "host/identity.h"
@@ -110,6 +111,12 @@ static void lower_library_calls(Region *region) {
 static void check_dependences(Region *region) {
     follow_reduction_aliases(region);
     update_survey(&region->survey, region->body);
+    int errors = error_count();
+    adopt_updates(region);
+    check_conditional_loops(region);
+    if (error_count() > errors)
+        return;
+    add_inner_loops(region);
     check_races(region);
     check_reductions(region);
 }
@@ -208,6 +215,8 @@ GPtrArray *run_passes(Program *program, const Options *options) {
     Pipeline pipeline = {program,           options,           g_ptr_array_new(),
                          g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
     GPtrArray *files = g_ptr_array_new();
+    if (options->reads_openmp)
+        adopt_openmp_loops(program);
     find_regions(&pipeline);
     if (error_count() == 0)
         check_block_names(&pipeline);
@@ -222,7 +231,7 @@ GPtrArray *run_passes(Program *program, const Options *options) {
         translate_for_cpu(&pipeline);
     else
         translate_for_device(&pipeline, files);
-    retire_openmp_pragmas(program, pipeline.nests);
+    retire_openmp_pragmas(program, pipeline.nests, options);
     retire_hybrid_pragmas(program);
     return error_count() == 0 ? files : NULL;
 }

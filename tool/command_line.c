@@ -49,8 +49,8 @@ static const char description[] =
 typedef struct {
     char *target, *output, *dump_after, *tuning, *run, *tolerance, *format, *database;
     char **blocks, **disabled, **settings, **known_values, **operands;
-    gboolean keep_regions, relaxed, reproducible, remarks, check_ir, parseable_fixits, exports, verifies,
-        help, version;
+    gboolean from_openmp, keep_regions, relaxed, reproducible, remarks, check_ir, parseable_fixits, exports,
+        verifies, help, version;
 } Arguments;
 
 const char *target_name(Target target) {
@@ -108,6 +108,8 @@ static Arguments read_arguments(int count, char **words) {
          "The folder, program, library or tuning file to write", "PATH"},
         {"compile-commands", 'p', 0, G_OPTION_ARG_FILENAME, (void *)&given.database,
          "Take each file's flags from DIR/compile_commands.json", "DIR"},
+        {"from-openmp", 0, 0, G_OPTION_ARG_NONE, &given.from_openmp,
+         "Make a region of each `omp parallel for` and `omp for`", NULL},
         {"keep-regions", 0, 0, G_OPTION_ARG_NONE, &given.keep_regions,
          "Keep a kernel for each region; fuse none", NULL},
         {"block", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&given.blocks,
@@ -235,6 +237,7 @@ static Options read_options(const Arguments *given) {
                    "drop one");
     return (Options){
         .target = read_target(given->target),
+        .reads_openmp = given->from_openmp,
         .keep_regions = given->keep_regions,
         .is_relaxed = given->relaxed,
         .is_reproducible = given->reproducible,
@@ -279,6 +282,8 @@ static void add_each(GStrvBuilder *words, const char *option, char **values) {
 static char **translation_words(const Arguments *given, char **flags) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add(words, arena_format("--target=%s", given->target));
+    if (given->from_openmp)
+        g_strv_builder_add(words, "--from-openmp");
     if (given->keep_regions)
         g_strv_builder_add(words, "--keep-regions");
     if (given->relaxed)
@@ -363,6 +368,14 @@ static char **split_words(char **words, GPtrArray *ours, GPtrArray *read_files) 
     return (char **)g_ptr_array_steal(rest, NULL);
 }
 
+// Such a program may call OpenMP's library, or hide its pragmas behind `#ifdef _OPENMP`.
+static char **with_openmp(char **flags) {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add(words, "-fopenmp");
+    g_strv_builder_addv(words, (const char **)flags);
+    return g_strv_builder_end(words);
+}
+
 Request read_command_line(char **words) {
     g_autoptr(GPtrArray) ours = g_ptr_array_new();
     g_autoptr(GPtrArray) read_files = g_ptr_array_new();
@@ -386,7 +399,7 @@ Request read_command_line(char **words) {
     request.sources = read_sources(given.operands + 1, given.database != NULL);
     request.compiler = read_compiler();
     read_tuning_options(&request, &given, flags);
-    request.flags = read_flags(flags);
+    request.flags = read_flags(given.from_openmp ? with_openmp(flags) : flags);
     if (given.tuning)
         g_ptr_array_add(read_files, given.tuning);
     g_ptr_array_extend(request.flags.read_files, read_files, NULL, NULL);

@@ -9,6 +9,7 @@ typedef struct {
     const char *path;
     const char *const *flags; // the user's compiler and linker flags, ending in NULL
     bool has_openmp;          // `_OPENMP` is defined, as it will be in the build
+    bool reads_openmp;        // each `omp for` is a region
 } SourceToParse;
 
 // Parses and links the sources, which end in one without a path. Returns NULL after reporting errors,

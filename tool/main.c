@@ -32,7 +32,7 @@ static const SourceToParse *sources_to_parse(const Request *request) {
     for (int n = 0; request->sources[n]; n++) {
         const Flags *own = request->own_flags ? request->own_flags->pdata[n] : NULL;
         sources[n] = (SourceToParse){request->sources[n], parser_flags(own, &request->flags, of_wrapper),
-                                     has_openmp || (own && own->has_openmp)};
+                                     has_openmp || (own && own->has_openmp), request->options.reads_openmp};
     }
     return sources;
 }

@@ -26,6 +26,20 @@ bool may_conflict(const Facts *facts, const Context *loop, const Access *a, cons
     return isl_map_is_empty(pairs) != isl_bool_true;
 }
 
+const Field *member_of(const Access *access) {
+    for (const Node *part = access->lvalue; part != access->address.element && part->count > 0;
+         part = part->children[0])
+        if (part->kind == NODE_MEMBER && part->children[0] == access->address.element)
+            return part->children[0]->type->record->is_union ? NULL : part->field;
+    return NULL;
+}
+
+bool stay_apart(const Facts *facts, const Context *loop, const Access *a, const Access *b) {
+    return a->address.is_exact && b->address.is_exact &&
+           ((member_of(a) && member_of(b) && member_of(a) != member_of(b)) ||
+            share_own_subscript(facts, loop, a, b) || !may_conflict(facts, loop, a, b));
+}
+
 bool may_repeat(const Facts *facts, const Context *loop, const Access *access) {
     return may_conflict(facts, loop, access, access);
 }

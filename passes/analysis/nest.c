@@ -34,6 +34,20 @@ static void collect_named_loops(Node *node, GPtrArray *names, GPtrArray *loops) 
         collect_named_loops(node->children[n], names, loops);
 }
 
+// OpenMP names a loop by its place, so an inner one is not meant just because its variable has the same name.
+static void drop_namesakes(GPtrArray *loops) {
+    for (guint inner = loops->len; inner-- > 0;)
+        for (guint outer = 0; outer < inner; outer++) {
+            LoopHeader header;
+            if (contains_node(loops->pdata[outer], loops->pdata[inner]) &&
+                match_loop_header(loops->pdata[outer], &header) &&
+                sets_name(loops->pdata[inner], header.counter->name)) {
+                g_ptr_array_remove_index(loops, inner);
+                break;
+            }
+        }
+}
+
 GPtrArray *named_loops(Node *region) {
     GPtrArray *loops = g_ptr_array_new();
     Directive *directive = region->directive;
@@ -41,6 +55,8 @@ GPtrArray *named_loops(Node *region) {
                                !is_loop(region->children[0]);
     if (!is_bare_column_code)
         collect_named_loops(region->children[0], directive->names, loops);
+    if (directive->is_from_openmp)
+        drop_namesakes(loops);
     return loops;
 }
 

@@ -11,26 +11,10 @@
 #include "support/diagnostics.h"
 #include "support/input_limits.h"
 
-// The member of its array's element in which an access lies; NULL if it takes all, or a part of a union.
-static const Field *member_of(const Access *access) {
-    for (const Node *part = access->lvalue; part != access->address.element && part->count > 0;
-         part = part->children[0])
-        if (part->kind == NODE_MEMBER && part->children[0] == access->address.element)
-            return part->children[0]->type->record->is_union ? NULL : part->field;
-    return NULL;
-}
-
-static bool stay_apart(const Usage *usage, const Access *a, const Access *b) {
-    return a->address.is_exact && b->address.is_exact &&
-           ((member_of(a) && member_of(b) && member_of(a) != member_of(b)) ||
-            share_own_subscript(usage->facts, usage->loop, a, b) ||
-            !may_conflict(usage->facts, usage->loop, a, b));
-}
-
 static bool is_divided(const Usage *usage) {
     FOR_EACH(Access, write, usage->accesses)
         FOR_EACH(Access, other, usage->accesses)
-            if (write->is_write && !stay_apart(usage, write, other))
+            if (write->is_write && !stay_apart(usage->facts, usage->loop, write, other))
                 return false;
     return true;
 }

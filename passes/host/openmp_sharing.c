@@ -4,7 +4,7 @@
 #include "analysis/points_to.h"
 #include "explain/explain.h"
 #include "host/openmp_plan.h"
-#include "host/tokens.h"
+#include "host/teams.h"
 #include "ir/build.h"
 #include "reproducible/reproducible.h"
 #include "support/diagnostics.h"
@@ -75,20 +75,6 @@ static bool is_in_scope(const Plan *plan, const Share *share) {
     const Variable *variable = share->variable;
     return !variable || share->sharing.item || !has_static_storage(variable) ||
            is_visible_at(plan->nest, variable);
-}
-
-static bool has_threadprivate_pragma(const Variable *variable) {
-    for (guint n = 0; n < variable->declarations->len; n++) {
-        Declaration declaration = g_array_index(variable->declarations, Declaration, n);
-        int last =
-            variable->function ? variable->function->body->span.last : (int)declaration.unit->tokens->len - 1;
-        for (int index = declaration.span.last; index <= last; index++) {
-            const Token *token = token_at(declaration.unit, index);
-            if (is_omp_directive(token, "threadprivate") && pragma_has_word(token, variable->name))
-                return true;
-        }
-    }
-    return false;
 }
 
 static bool is_per_thread(const Variable *variable) {

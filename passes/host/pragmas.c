@@ -3,20 +3,15 @@
 
 #include "analysis/call_graph.h"
 #include "host/edit.h"
+#include "host/teams.h"
 #include "host/tokens.h"
 #include "ir/build.h"
 #include "support/diagnostics.h"
 
 #include <string.h>
 
-// An `omp parallel`, alone or combined, and the statement that it stands on.
 typedef struct {
-    Function *function;
-    int token;
-    Node *statement;
-} Team;
-
-typedef struct {
+    const Options *options;
     GPtrArray *nests;
     GPtrArray *teams;
     GHashTable *retired;  // of Token
@@ -48,9 +43,15 @@ static bool divides_work(const Token *token) {
            !is_omp_directive(token, "parallel");
 }
 
+// On the CPU, the updates of an OpenMP loop stay as their author guarded them.
+static bool keeps_guards(const Options *options) {
+    return options->reads_openmp && options->target == TARGET_OPENMP;
+}
+
 static void retire(Survey *survey, Function *function, int index) {
     const Token *token = token_at(function->unit, index);
     if (token->kind != TOKEN_OMP_PRAGMA || is_omp_directive(token, "threadprivate declare") ||
+        (keeps_guards(survey->options) && is_guard(token)) ||
         !g_hash_table_add(survey->retired, (void *)token))
         return;
     if (divides_work(token))
@@ -62,33 +63,20 @@ static void retire_on_region(Survey *survey, Function *function, const Node *reg
     for (int index = first_pragma_before(function->unit, region->span.first); index <= region->span.last;
          index++)
         if (index > region->span.first ||
-            is_omp_directive(token_at(function->unit, index), "parallel for simd loop taskloop target teams"))
+            is_omp_directive(token_at(function->unit, index),
+                             "parallel for simd loop taskloop target teams distribute"))
             retire(survey, function, index);
-}
-
-// The widest statement that starts first after a token.
-static Node *statement_after(Node *body, int index) {
-    Node *next = NULL;
-    FOR_EACH_NODE(node, body)
-        if (is_statement(node) && node->span.first > index && (!next || node->span.first < next->span.first))
-            next = node;
-    return next;
 }
 
 static void survey_function(Survey *survey, Function *function) {
     FOR_EACH_NODE(node, function->body)
         if (node->kind == NODE_REGION)
             retire_on_region(survey, function, node);
-    for (int index = function->body->span.first; index < function->body->span.last; index++) {
-        const Token *token = token_at(function->unit, index);
-        if (!is_omp_directive(token, "parallel") || is_omp_directive(token, "cancel cancellation") ||
-            g_hash_table_contains(survey->retired, token))
-            continue;
-        Team *team = ARENA_NEW(Team);
-        *team = (Team){function, index, statement_after(function->body, index)};
-        if (team->statement)
+    g_autoptr(GPtrArray) teams = g_ptr_array_new();
+    find_teams(function, teams);
+    FOR_EACH(Team, team, teams)
+        if (!g_hash_table_contains(survey->retired, token_at(function->unit, team->token)))
             g_ptr_array_add(survey->teams, team);
-    }
 }
 
 static bool lies_in_team(const Survey *survey, const Function *function, int index) {
@@ -123,14 +111,6 @@ static bool must_be_alone(const Survey *survey, const Team *team, GPtrArray *cal
     return contains_kind(team->statement, NODE_REGION);
 }
 
-static const Node *thread_number_in(Node *tree, GPtrArray *carriers) {
-    FOR_EACH_NODE(node, tree)
-        if ((node->kind == NODE_FUNCTION && g_str_equal(node->function->name, "omp_get_thread_num")) ||
-            (node->kind == NODE_VARIABLE && g_ptr_array_find(carriers, node->variable, NULL)))
-            return node;
-    return NULL;
-}
-
 // Asking whether this is the first thread divides nothing.
 static const Node *dividing_use(Node *node, GPtrArray *carriers) {
     const Node *use = NULL;
@@ -143,19 +123,6 @@ static const Node *dividing_use(Node *node, GPtrArray *carriers) {
              !is_constant(node->children[0], 0) && !is_constant(node->children[1], 0))
         use = thread_number_in(node, carriers);
     return use;
-}
-
-static void follow_thread_number(Node *node, GPtrArray *carriers) {
-    Node *target = stored_lvalue(node);
-    if (node->kind == NODE_DECLARE && is_integer(node->variable->type) && thread_number_in(node, carriers))
-        add_unique(carriers, node->variable);
-    if (target && target->kind == NODE_VARIABLE && is_integer(target->type) &&
-        thread_number_in(node, carriers))
-        add_unique(carriers, target->variable);
-    Function *callee = node->kind == NODE_CALL ? called_function(node) : NULL;
-    for (int n = 1; callee && callee->body && n < node->count && n <= (int)callee->parameters->len; n++)
-        if (is_integer(node->children[n]->type) && thread_number_in(node->children[n], carriers))
-            add_unique(carriers, callee->parameters->pdata[n - 1]);
 }
 
 static void check_thread_numbers(const Team *team, GPtrArray *callees) {
@@ -196,11 +163,31 @@ static void make_alone(const Team *team) {
     edit_replace(unit, (Span){team->token, team->token}, arena_format("\n#pragma %s\n", text->str));
 }
 
-void retire_openmp_pragmas(Program *program, GPtrArray *nests) {
+// With no team at all, its clauses make no copies, and its sections and tasks run in the serial order.
+static void dissolve(Survey *survey, const Team *team) {
+    for (int index = team->token; index < team->statement->span.last; index++)
+        retire(survey, team->function, index);
+}
+
+// OpenMP's own offloading would keep copies of arrays beside ours. And --reproducible edits the stores to
+// reals into forms that `atomic` does not take.
+static void adapt_other_pragmas(const Survey *survey, Unit *unit) {
+    for (int index = 1; index < (int)unit->tokens->len; index++) {
+        const Token *token = token_at(unit, index);
+        if (is_omp_directive(token, "target teams distribute") &&
+            g_hash_table_add(survey->retired, (void *)token))
+            retire_pragma(unit, index);
+        else if (keeps_guards(survey->options) && survey->options->is_reproducible &&
+                 is_omp_directive(token, "atomic"))
+            edit_replace(unit, (Span){index, index}, "\n#pragma omp critical(hybridc_atomic)\n");
+    }
+}
+
+void retire_openmp_pragmas(Program *program, GPtrArray *nests, const Options *options) {
     g_autoptr(GPtrArray) teams = g_ptr_array_new();
     g_autoptr(GHashTable) retired = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) unshared = g_hash_table_new(NULL, NULL);
-    Survey survey = {nests, teams, retired, unshared};
+    Survey survey = {options, nests, teams, retired, unshared};
     FOR_EACH(Function, function, program->functions)
         if (function->body && function->body->span.first)
             survey_function(&survey, function);
@@ -209,7 +196,13 @@ void retire_openmp_pragmas(Program *program, GPtrArray *nests) {
         g_autoptr(GPtrArray) callees = reachable_functions(team->statement);
         if (must_be_alone(&survey, team, callees)) {
             check_thread_numbers(team, callees);
-            make_alone(team);
+            if (options->reads_openmp)
+                dissolve(&survey, team);
+            else
+                make_alone(team);
         }
     }
+    if (options->reads_openmp)
+        FOR_EACH(Unit, unit, program->units)
+            adapt_other_pragmas(&survey, unit);
 }

@@ -10,4 +10,4 @@ void retire_loop_pragmas(Unit *unit, const Node *loop);
 
 // Removes the `omp` pragmas on and inside regions, and makes each `omp parallel` that can reach a nest a
 // team of one. Other `omp` pragmas stay. `nests` lists each Nest of the program.
-void retire_openmp_pragmas(Program *program, GPtrArray *nests);
+void retire_openmp_pragmas(Program *program, GPtrArray *nests, const Options *options);

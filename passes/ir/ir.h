@@ -168,6 +168,10 @@ typedef struct {
     Node *target;         // `sum`, `budget->energy`, or the `flux` of `flux[1:nz]`
     Node *start, *length; // of a section; else NULL
     const char *target_text, *start_text, *length_text; // the same as C, with macros expanded
+    // For a reduction that --from-openmp found; see from_openmp/updates.c.
+    bool is_scattered;   // `target` is one update, and stands for the `member` of all elements of its array
+    const Field *member; // NULL for whole elements
+    bool needs_no_copy;  // on the CPU, where its updates stay as they are
 } ClauseItem;
 
 // An item of `domSize`.
@@ -192,8 +196,14 @@ typedef struct {
     GPtrArray *arrays;     // of ClauseItem: what a domainDependant describes
     const char *template_name;
     unsigned applies_to, attributes;
-    bool is_from_openmp; // it is an `omp for`, under --from-openmp
-    bool is_faulty;      // an error was reported in it or in its loops
+    bool is_faulty; // an error was reported in it or in its loops
+
+    // For an `omp for` under --from-openmp; see from_openmp/from_openmp.h.
+    bool is_from_openmp;
+    bool needs_proof; // an `if` clause may guard against dependences
+    int collapse;
+    GPtrArray *copied;      // of ClauseItem: firstprivate and lastprivate
+    GPtrArray *own_objects; // of Object, by id: the memory of which each thread may have had its own
 } Directive;
 
 // Each kind lists its children; a child in brackets may be NULL. Conversions are explicit NODE_CAST and
@@ -242,7 +252,8 @@ typedef enum {
 
     // Only in the copies from which kernels are made. There a NODE_REGION is column code, a
     // NODE_RETURN stops the thread, and the `text` of a NODE_BLOCK names the function that it was.
-    NODE_PARALLEL, // NODE_FOR, NODE_CLAUSE...; `directive`: a loop whose iterations are independent
+    NODE_PARALLEL, // NODE_FOR, NODE_CLAUSE...; `directive`: a loop whose iterations are independent.
+                   // It is implicit if no pragma names it
     NODE_CLAUSE,   // target, [start], [length]; `item`. `op` reduces, OP_NONE privatizes
     NODE_COMBINE,  // lvalue, value; `op`: an update that other threads may make at the same time
     NODE_LAUNCH,   // block; `kernel`
@@ -259,8 +270,9 @@ struct Node {
     bool is_implicit : 1; // a conversion, dereference or block that the author did not write
     bool is_parenthesized : 1;
     bool is_postfix : 1;
-    int count;  // of children
-    Type *type; // NULL for a statement
+    bool is_only_fast : 1; // a NODE_PARALLEL that relies on what the launch of a fast form checks
+    int count;             // of children
+    Type *type;            // NULL for a statement
     Location location;
     Span span; // without parentheses around it; with a statement's semicolon
     Node **children;

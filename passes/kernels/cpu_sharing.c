@@ -41,11 +41,13 @@ void add_sharing(Region *region, Sharing sharing) {
 
 void report_serial(Region *region, const Usage *usage, const char *reason) {
     const Access *access = usage->accesses->pdata[0];
-    report_warning(usage->loop->node->location,
-                   "the loop over '%s' runs on one thread, since its iterations all write '%s', which %s; "
-                   "declare it inside the loop, or add private(%s)",
-                   usage->loop->counter->node->variable->name, access_name(access), reason,
-                   clause_text(region, usage, NULL));
+    if (!usage->loop->parallel->is_implicit)
+        report_warning(
+            usage->loop->node->location,
+            "the loop over '%s' runs on one thread, since its iterations all write '%s', which %s; "
+            "declare it inside the loop, or add private(%s)",
+            usage->loop->counter->node->variable->name, access_name(access), reason,
+            clause_text(region, usage, NULL));
     note_finding(region->options, region->nest, "refused", usage->loop->node->location,
                  "the loop over '%s' runs on one thread, since its iterations all write '%s', which %s",
                  usage->loop->counter->node->variable->name, access_name(access), reason);
@@ -160,6 +162,8 @@ void describe_sharing(Region *region) {
     region->nest->has_inner_scratch = has_inner_scratch(region, &survey);
     for (int n = 1; n < loop->count; n++) {
         const Node *clause = loop->children[n];
+        if (clause->item->needs_no_copy)
+            continue;
         add_sharing(region, (Sharing){.kind = clause->op == OP_NONE ? SHARING_PRIVATE : SHARING_REDUCTION,
                                       .item = clause->item,
                                       .is_overstepped = is_overstepped(region, clause),

@@ -33,6 +33,8 @@ void flatten_named_loop(Flattener *flattener, Node *parallel, Node *block);
 void check_column_names(const Flattener *flattener, const Node *region);
 void check_column_sizes(Flattener *flattener, const Directive *directive, Node *block);
 
+// A loop with that header, spelled as a named loop's is, and an empty body.
+Node *canonical_loop(const LoopHeader *header, Location location);
 // The statement as a block of its own.
 Node *flattened_block(Flattener *flattener, Node *statement);
 // The same for a loop's body, with its `continue`s as jumps to its end.

@@ -95,7 +95,7 @@ static Node *size_checks(Flattener *flattener, Node *innermost) {
     return checks;
 }
 
-static Node *canonical_loop(const LoopHeader *header, Location location) {
+Node *canonical_loop(const LoopHeader *header, Location location) {
     Node *counter = make_variable(header->counter);
     Node *step = header->step ? node_new(NODE_ASSIGN, counter->type, location, 2, counter, header->step)
                               : node_new(NODE_INCREMENT, counter->type, location, 1, counter);

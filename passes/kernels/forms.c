@@ -10,6 +10,9 @@ void open_forms(const Region *region, Kernel *kernel) {
         return;
     kernel->general = copy_form(kernel);
     kernel->general->is_fast = false;
+    FOR_EACH_NODE(node, kernel->general->launch)
+        if (node->kind == NODE_PARALLEL && node->is_only_fast)
+            make_sequential(node);
 }
 
 Kernel *copy_form(const Kernel *kernel) {

@@ -33,6 +33,8 @@ Region *new_region(Nest *nest, const Options *options) {
                        .setup = make_block(),
                        .epilogue = make_block(),
                        .scratches = g_ptr_array_new(),
+                       .own_roots = g_ptr_array_new(),
+                       .premises = g_ptr_array_new(),
                        .totals = g_ptr_array_new(),
                        .kernels = g_ptr_array_new(),
                        .used = g_hash_table_new(NULL, NULL),
@@ -196,7 +198,7 @@ LoopHeader parallel_header(const Node *parallel) {
 }
 
 void make_sequential(Node *parallel) {
-    FOR_EACH_NODE(inner, parallel->count > 1 ? parallel->children[0] : NULL)
+    FOR_EACH_NODE(inner, parallel->count > 1 || parallel->is_implicit ? parallel->children[0] : NULL)
         if (inner->kind == NODE_PARALLEL)
             *inner = *inner->children[0];
     *parallel = *parallel->children[0];

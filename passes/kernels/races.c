@@ -8,6 +8,14 @@ static const char *counter_name(const Usage *usage) {
     return usage->loop->counter->node->variable->name;
 }
 
+// How the author would make the loop sequential.
+static const char *withdrawal(const Usage *usage) {
+    const Directive *directive = usage->loop->parallel->directive;
+    if (!directive->is_from_openmp)
+        return arena_format("leave '%s' out of domName", counter_name(usage));
+    return usage->loop->outer ? "lower 'collapse'" : "remove the pragma";
+}
+
 // The operator with which the store accumulates into what it reads; NULL if it does not look so.
 static const char *accumulation_of(const Access *read, const Access *write) {
     Operator op = write->node->op;
@@ -62,16 +70,16 @@ static void report_carried(const Region *region, const Usage *usage, const Acces
     else if (op && !can_be_in_clause(usage))
         report_error(location,
                      "the iterations over '%s' all accumulate into '%s', which a reduction clause cannot "
-                     "name; leave '%s' out of domName",
-                     counter_name(usage), name, counter_name(usage));
+                     "name; %s",
+                     counter_name(usage), name, withdrawal(usage));
     else if (op)
         report_accumulation(usage, location, name,
                             arena_format("reduction(%s: %s)", op, clause_text(region, usage, write->lvalue)));
     else
         report_error(location,
                      "this reads '%s' where another iteration over '%s' writes it; write to a second array, "
-                     "or leave '%s' out of domName",
-                     name, counter_name(usage), counter_name(usage));
+                     "or %s",
+                     name, counter_name(usage), withdrawal(usage));
     if (read != write)
         report_note(write->node->location, "it is written here");
 }
@@ -149,8 +157,8 @@ static bool check_conflicts(const Region *region, const Usage *usage, GPtrArray 
                 return true;
             }
             report_error(access->node->location,
-                         "two iterations over '%s' write the same element of '%s'; leave '%s' out of domName",
-                         counter_name(usage), access_name(access), counter_name(usage));
+                         "two iterations over '%s' write the same element of '%s'; %s", counter_name(usage),
+                         access_name(access), withdrawal(usage));
             if (write != access)
                 report_note(write->node->location, "the other write is here");
             return true;

@@ -42,6 +42,8 @@ typedef struct {
 
     Survey survey;        // of the body as the checks see it, before `privatize`
     GPtrArray *scratches; // of Scratch; see sharing.h
+    GPtrArray *own_roots; // of Variable: scratch, since each of OpenMP's threads had its own
+    GPtrArray *premises;  // of Node: the conditions on sizes that its added loops rely on
     GPtrArray *totals;    // of Variable: the device's totals of the scalar reductions
     GPtrArray *kernels;   // of Kernel; see kernel.h
     GHashTable *used;     // the variables that their forms mention
@@ -79,7 +81,8 @@ Variable *runtime_constant(const char *name);
 // The outermost NODE_PARALLEL; NULL if it has become sequential.
 Node *outermost_loop(const Region *region);
 LoopHeader parallel_header(const Node *parallel);
-// Turns a NODE_PARALLEL into its loop, in place; and those inside it, if they rely on its clauses.
+// Turns a NODE_PARALLEL into its loop, in place; and those inside it, if they rely on its clauses or were
+// added with it.
 void make_sequential(Node *parallel);
 // The call that is all of a statement, or all of its initializer; else NULL.
 Node *call_in(const Node *statement);

@@ -15,6 +15,8 @@ static bool has_root(const Access *access, const Address *address) {
 
 Section section_of(Facts *facts, const Node *clause) {
     Node *target = clause->children[0], *start = clause->children[1], *length = clause->children[2];
+    if (clause->item->is_scattered)
+        return (Section){.address = {.root = target->kind == NODE_VARIABLE ? target->variable : NULL}};
     Node *first = length ? make_index(target, start ? start : make_int(0)) : target;
     Section section = {.address = address_of(facts, first),
                        .has_length = !is_variable_length(first->type) && first->type->size > 0};
@@ -40,7 +42,17 @@ static bool is_surely_negative(Polynomial value) {
     return is_constant_polynomial(value, &constant) && constant < 0;
 }
 
+static bool is_like_update(const Access *access, const ClauseItem *item, const Variable *root) {
+    if (item->member && member_of(access) && member_of(access) != item->member)
+        return false;
+    return root ? access->address.root == root
+                : access->lvalue->type->kind != TYPE_POINTER &&
+                      may_share_memory(objects_of_lvalue(access->lvalue), objects_of_lvalue(item->target));
+}
+
 bool may_lie_in(const Access *access, const Node *clause, const Section *section) {
+    if (clause->item->is_scattered)
+        return is_like_update(access, clause->item, section->address.root);
     if (!has_root(access, &section->address))
         return false;
     if (!access->address.root)
@@ -157,7 +169,8 @@ static bool has_covered_read(const Usage *usage) {
 
 // A subscript that is computed from the loop's counter is trusted to differ between iterations.
 bool is_scratch(const Region *region, const Usage *usage) {
-    if (usage->clause)
+    if (usage->clause || (g_ptr_array_find(region->own_roots, usage->address.root, NULL) &&
+                          usage->loop->parallel == outermost_loop(region)))
         return true;
     Atom *counter = usage->loop->counter;
     FOR_EACH(Access, access, usage->accesses)

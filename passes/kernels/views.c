@@ -157,6 +157,8 @@ void find_views(Region *region) {
                          .row_counts = g_ptr_array_new(),
                          .row_keys = g_ptr_array_new(),
                          .maps = new_variable("maps", pointer_to(runtime_type("HybridcMap")), (Location){0})};
+    FOR_EACH(Node, premise, region->premises)
+        add_promise(binding, premise);
     binding->maps->is_device_pointer = binding->maps->is_restricted = true;
     FOR_EACH(Access, access, binding->survey.accesses)
         if (!access->address.root)

@@ -78,6 +78,17 @@ static Node *run_input(Run *run, GPtrArray *keys, const Region *region, const Va
     return make_variable(variable);
 }
 
+// No launch can see that two arrays overlap once they are one input.
+static void carry_premises(Member *member, Node *launch, Variable *input, Node *shared) {
+    FOR_EACH(Node, promise, member->promises)
+        member->promises->pdata[promise_index] = replace_equal(promise, make_variable(input), shared);
+    FOR_EACH(Node, earlier, member->inputs)
+        if (input->type->kind == TYPE_POINTER && nodes_equal(without_casts(earlier), without_casts(shared)))
+            FOR_EACH_NODE(node, launch)
+                if (node->is_only_fast)
+                    g_ptr_array_add(member->promises, make_int(0));
+}
+
 void add_member(Run *run, GPtrArray *keys, Region *region, Meanings *meanings) {
     Member *member = ARENA_NEW(Member);
     *member = (Member){.region = region,
@@ -87,11 +98,14 @@ void add_member(Run *run, GPtrArray *keys, Region *region, Meanings *meanings) {
     Node *launch = renamed_copy(region->body->children[0]);
     g_autoptr(GPtrArray) inputs = inputs_of(launch);
     g_autoptr(GHashTable) known = meanings_of_inputs(region, meanings);
+    FOR_EACH(Node, premise, region->premises)
+        g_ptr_array_add(member->promises, node_copy(premise));
     FOR_EACH(Variable, input, inputs) {
         if (input == region->log || input == region->iteration)
             continue;
         Node *shared = run_input(run, keys, region, input, g_hash_table_lookup(known, input));
         launch = replace_equal(launch, make_variable(input), shared);
+        carry_premises(member, launch, input, shared);
         add_unique(region->recorded, input);
         g_ptr_array_add(member->inputs, shared);
     }

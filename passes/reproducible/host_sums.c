@@ -1,6 +1,7 @@
 // OpenMP combines the threads' totals in any order, and the number of threads changes them.
 #include "reproducible/reproducible.h"
 
+#include "analysis/call_graph.h"
 #include "host/tokens.h"
 #include "support/diagnostics.h"
 
@@ -33,13 +34,14 @@ static void check_pragma(const Unit *unit, int index, Node *statement) {
         }
 }
 
-// The pragmas on and in a region are dropped.
+// The pragmas on and in a region are dropped, and a team that reaches one has one thread.
 static void check_statement(const Unit *unit, Node *node) {
     if (!node || !is_statement(node) || node->kind == NODE_REGION)
         return;
     for (int index = node->span.first ? first_pragma_before(unit, node->span.first) : 0;
          index < node->span.first; index++)
-        check_pragma(unit, index, node);
+        if (token_at(unit, index)->kind == TOKEN_OMP_PRAGMA && !may_launch(node))
+            check_pragma(unit, index, node);
     for (int n = 0; n < node->count; n++)
         check_statement(unit, node->children[n]);
 }

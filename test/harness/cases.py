@@ -69,6 +69,10 @@ def files_of(path: Path) -> list[Path]:
     return [path] if path.is_file() else sorted(path.glob("*.[ch]"))
 
 
+def case_at(path: Path, options: Sequence[str] = ()) -> Case:
+    return Case(files_of(path), [*options, *["--from-openmp"] * (path.parent.name == "openmp")])
+
+
 def judge_refusal(outcome: Outcome, case: Case, folder: Path) -> None:
     if outcome.returncode != 1:
         raise Failure(f"exit {outcome.returncode}, expected a refusal\n{outcome.stderr}")

@@ -10,7 +10,7 @@ import lit.formats
 import lit.Test
 import lit.TestRunner
 
-from .cases import Case, Tools, check, files_of, is_case_folder
+from .cases import Case, Tools, case_at, check, files_of, is_case_folder
 from .commands import Failure
 from .machine import CUDA_BUILD, TARGETS
 
@@ -88,7 +88,7 @@ class CaseFormat(lit.formats.FileBasedTest):
         return super().getTestsInDirectory(suite, path, lit_config, config)
 
     def execute(self, test: TargetTest, lit_config: Any) -> Any:
-        case = Case(files_of(test.source))
+        case = case_at(test.source)
         # A refusal needs no compiler and no device.
         if test.refusal() and not case.errors:
             return test.refusal()

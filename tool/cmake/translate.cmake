@@ -145,7 +145,7 @@ endfunction()
 # searches a folder late if it is also given as a system folder.
 function(write_unit_flags unit tree)
     set(flags "")
-    if(target STREQUAL "openmp")
+    if(target STREQUAL "openmp" OR "--from-openmp" IN_LIST options)
         set(flags -fopenmp)
     endif()
     if("--reproducible" IN_LIST options)

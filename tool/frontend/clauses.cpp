@@ -2,6 +2,7 @@
 
 #include "fixes.h"
 #include "ir/node.h"
+#include "lines.h"
 #include "spelling.h"
 #include "support/diagnostics.h"
 #include "support/input_limits.h"
@@ -16,7 +17,6 @@ namespace {
 
 namespace tok = clang::tok;
 using llvm::StringRef;
-using Tokens = llvm::ArrayRef<clang::Token>;
 using Words = llvm::ArrayRef<StringRef>;
 
 // In the order of PragmaKind, of the APPLIES_TO bits and of the ATTRIBUTE bits.
@@ -27,17 +27,6 @@ constexpr StringRef attribute_names[] = {"autoDom", "transferHere", "present", "
 constexpr StringRef region_clauses[] = {"domName",   "domSize", "appliesTo",
                                         "reduction", "private", "template"};
 constexpr StringRef dependant_clauses[] = {"domName", "domSize", "attribute"};
-constexpr Operator reduction_operators[] = {OP_ADD,    OP_MULTIPLY, OP_MIN, OP_MAX, OP_BIT_AND,
-                                            OP_BIT_OR, OP_BIT_XOR,  OP_AND, OP_OR};
-
-StringRef word_of(const clang::Token &token) {
-    return token.getIdentifierInfo() ? token.getIdentifierInfo()->getName() : "";
-}
-
-int depth_change(const clang::Token &token) {
-    return token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace) -
-           token.isOneOf(tok::r_paren, tok::r_square, tok::r_brace);
-}
 
 // Whether the language expects this word here. It is then no macro: `-DGPU` leaves `appliesTo(GPU)` alone.
 bool is_keyword(StringRef word, Tokens before, int depth, StringRef clause) {
@@ -48,83 +37,6 @@ bool is_keyword(StringRef word, Tokens before, int depth, StringRef clause) {
         return depth == 1 && before.back().is(tok::l_paren) && (word == "min" || word == "max");
     return (clause == "appliesTo" && llvm::is_contained(target_names, word)) ||
            (clause == "attribute" && llvm::is_contained(attribute_names, word));
-}
-
-std::vector<clang::Token> lex_line(clang::Preprocessor &preprocessor) {
-    std::vector<clang::Token> line;
-    StringRef clause;
-    for (int depth = 0;;) {
-        clang::Token token{};
-        preprocessor.LexUnexpandedToken(token);
-        if (token.getIdentifierInfo() && !is_keyword(word_of(token), line, depth, clause)) {
-            auto again = std::make_unique<clang::Token[]>(1);
-            again[0] = token;
-            preprocessor.EnterTokenStream(std::move(again), 1, /*DisableMacroExpansion=*/false,
-                                          /*IsReinject=*/false);
-            preprocessor.Lex(token);
-        }
-        if (token.isOneOf(tok::eod, tok::eof))
-            return line;
-        if (depth == 0 && token.getIdentifierInfo())
-            clause = word_of(token);
-        depth += depth_change(token);
-        line.push_back(token);
-    }
-}
-
-// A pragma operator within the line would start a second pragma, or read past the line's end if it is
-// malformed.
-std::vector<clang::Token> lex_line_without_pragmas(clang::Preprocessor &preprocessor) {
-    std::vector<clang::IdentifierInfo *> hidden;
-    for (const char *name : {"_Pragma", "__pragma"})
-        if (preprocessor.isMacroDefined(name))
-            hidden.emplace_back(preprocessor.getIdentifierInfo(name))->setHasMacroDefinition(false);
-    std::vector<clang::Token> line = lex_line(preprocessor);
-    for (clang::IdentifierInfo *name : hidden)
-        name->setHasMacroDefinition(true);
-    return line;
-}
-
-// The index of the bracket that closes the first token, or the number of tokens.
-size_t find_closing(Tokens tokens) {
-    size_t n = 0;
-    for (int depth = 0; n < tokens.size() && (depth += depth_change(tokens[n])) > 0;)
-        n++;
-    return n;
-}
-
-// Splits at the separators that are outside brackets and outside the middle of a `?:`.
-std::vector<Tokens> split(Tokens tokens, tok::TokenKind separator) {
-    std::vector<Tokens> parts;
-    size_t start = 0;
-    int depth = 0;
-    int open_questions = 0;
-    for (size_t n = 0; n < tokens.size(); n++) {
-        depth += depth_change(tokens[n]);
-        if (depth != 0)
-            continue;
-        if (open_questions == 0 && tokens[n].is(separator)) {
-            parts.push_back(tokens.slice(start, n - start));
-            start = n + 1;
-        } else if (tokens[n].is(tok::question)) {
-            open_questions++;
-        } else if (tokens[n].is(tok::colon) && open_questions > 0) {
-            open_questions--;
-        }
-    }
-    parts.push_back(tokens.drop_front(start));
-    return parts;
-}
-
-// The index of the first `[` that holds a colon, or the number of tokens.
-size_t find_section(Tokens tokens) {
-    for (size_t n = 0; n < tokens.size(); n++) {
-        Tokens rest = tokens.drop_front(n);
-        if (rest.front().is(tok::l_square) &&
-            split(rest.take_front(find_closing(rest)).drop_front(), tok::colon).size() > 1)
-            return n;
-    }
-    return tokens.size();
 }
 
 // A word, and what stands in the parentheses after it.
@@ -140,7 +52,7 @@ struct Clause {
 class Reader {
   public:
     Reader(clang::Preprocessor &preprocessor, clang::SourceLocation location)
-        : preprocessor(preprocessor), line(lex_line_without_pragmas(preprocessor)), rest(line) {
+        : preprocessor(preprocessor), line(read_line(preprocessor, is_keyword)), rest(line) {
         pragma.location = location;
     }
     std::optional<Pragma> read();
@@ -369,16 +281,6 @@ void Reader::check_clauses_agree() const {
               "the attribute host contradicts present and transferHere; remove one");
 }
 
-Directive *new_directive(Location location) {
-    Directive *directive = ARENA_NEW(Directive);
-    directive->location = location;
-    for (GPtrArray **list : {&directive->names, &directive->sizes, &directive->reductions,
-                             &directive->privates, &directive->arrays})
-        *list = g_ptr_array_new();
-    directive->applies_to = APPLIES_TO_CPU | APPLIES_TO_GPU;
-    return directive;
-}
-
 std::optional<Pragma> Reader::read() {
     int earlier_errors = error_count();
     pragma.directive = new_directive(locate(preprocessor.getSourceManager(), pragma.location));
@@ -433,8 +335,20 @@ std::optional<Pragma> Reader::read() {
 
 } // namespace
 
+Directive *new_directive(Location location) {
+    Directive *directive = ARENA_NEW(Directive);
+    directive->location = location;
+    for (GPtrArray **list :
+         {&directive->names, &directive->sizes, &directive->reductions, &directive->privates,
+          &directive->arrays, &directive->own_objects, &directive->copied})
+        *list = g_ptr_array_new();
+    directive->applies_to = APPLIES_TO_CPU | APPLIES_TO_GPU;
+    return directive;
+}
+
 const char *Pragma::name() const {
-    return intern(directive_names[static_cast<int>(kind)]);
+    return directive->is_from_openmp ? "this OpenMP loop pragma"
+                                     : intern(directive_names[static_cast<int>(kind)]);
 }
 
 void Pragma::own_errors_since(int earlier_errors) {

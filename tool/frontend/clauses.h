@@ -18,6 +18,9 @@ struct Phrase {
     GPtrArray *names = nullptr;       // likewise, for a size whose names are those of an enclosing region
 };
 
+constexpr Operator reduction_operators[] = {OP_ADD,    OP_MULTIPLY, OP_MIN, OP_MAX, OP_BIT_AND,
+                                            OP_BIT_OR, OP_BIT_XOR,  OP_AND, OP_OR};
+
 struct ItemSyntax {
     Operator op = OP_NONE;
     Phrase target, start, length;
@@ -32,6 +35,8 @@ struct Pragma {
     std::vector<Phrase> sizes;
     std::vector<ItemSyntax> reductions, privates, arrays;
     std::vector<clang::Token> functions;
+    std::vector<ItemSyntax> copies; // OpenMP's firstprivate and lastprivate
+    Phrase collapse;
 
     // Errors in a region's clauses concern no other region, so the passes can go on to look for more.
     int own_errors = 0;
@@ -43,8 +48,13 @@ struct Pragma {
     bool may_borrow_sizes() const;
 };
 
+Directive *new_directive(Location location);
+
 // Reads from after `hybrid` to the end of the line. Malformed clauses are reported and left out.
 std::optional<Pragma> read_pragma(clang::Preprocessor &preprocessor, clang::SourceLocation location);
+
+// openmp.cpp: the same from `omp` on. Only a directive that divides a loop gives a result.
+std::optional<Pragma> read_openmp_pragma(clang::Preprocessor &preprocessor, clang::SourceLocation location);
 
 // The tokens as C, with each spelled by `spell`.
 std::string text_of(const clang::Preprocessor &preprocessor, llvm::ArrayRef<clang::Token> tokens,

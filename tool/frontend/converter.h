@@ -108,6 +108,7 @@ class Converter {
 
     // directives.cpp
     Directive *directive_of(Pragma &pragma, const clang::Expr *marker);
+    void complete_openmp(const Pragma &pragma, const Operands &operands);
     Node *count(const Phrase &phrase, const Operands &operands, const char *clause);
     ClauseItem *clause_item(const ItemSyntax &syntax, const Operands &operands, const char *clause);
 
@@ -126,7 +127,8 @@ class Converter {
     llvm::DenseMap<const clang::Expr *, clang::SourceLocation> beginnings;
     llvm::DenseMap<const clang::Expr *, Variable *> extents; // by size, which copies of a type share
 
-    Function *function = nullptr;        // being defined
+    Function *function = nullptr; // being defined
+    bool is_in_region = false;
     std::string extent_owner = "array";  // what new extents are named after
     std::set<std::string> extent_names;  // those that the function has used
     std::vector<Node *> pending_extents; // declarations that go before the statement being converted

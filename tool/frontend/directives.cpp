@@ -129,7 +129,10 @@ ClauseItem *Converter::clause_item(const ItemSyntax &syntax, const Operands &ope
              count(syntax.length, operands, clause),
              syntax.target.text,
              syntax.start.text,
-             syntax.length.text};
+             syntax.length.text,
+             false,
+             nullptr,
+             false};
     if (!is_lvalue(item->target) || item->target->kind == NODE_STRING || item->target->kind == NODE_LITERAL) {
         report_error(item->target->location, "expected a variable or member in %s, found '%s'", clause,
                      item->target_text);
@@ -141,6 +144,23 @@ ClauseItem *Converter::clause_item(const ItemSyntax &syntax, const Operands &ope
     }
     bool has_lost_length = !item->length && !syntax.length.tokens.empty();
     return check_without_effects(item->target, syntax.target, clause) && !has_lost_length ? item : nullptr;
+}
+
+void Converter::complete_openmp(const Pragma &pragma, const Operands &operands) {
+    Directive *directive = pragma.directive;
+    for (const ItemSyntax &syntax : pragma.copies)
+        if (ClauseItem *item = clause_item(syntax, operands, "firstprivate or lastprivate"))
+            g_ptr_array_add(directive->copied, item);
+    directive->collapse = 1;
+    const Node *value = count(pragma.collapse, operands, "collapse");
+    if (!value)
+        return;
+    std::optional<llvm::APSInt> depth = operands[pragma.collapse.operand]->getIntegerConstantExpr(context);
+    if (depth && depth->isStrictlyPositive())
+        directive->collapse = static_cast<int>(depth->getLimitedValue(INT_MAX));
+    else
+        report_error(value->location, "collapse takes a positive constant, but has '%s'",
+                     pragma.collapse.text);
 }
 
 Directive *Converter::directive_of(Pragma &pragma, const Expr *marker) {
@@ -169,6 +189,8 @@ Directive *Converter::directive_of(Pragma &pragma, const Expr *marker) {
     FOR_EACH(ClauseItem, item, directive->privates)
         check_copyable(item, "private");
     check_named_once(directive);
+    if (directive->is_from_openmp)
+        complete_openmp(pragma, operands);
     pragma.own_errors_since(earlier_errors);
     return directive;
 }

@@ -1,7 +1,7 @@
 // Runs Clang on each source, and records. No Clang type leaves this folder.
 //
 //     preprocessor ─▶ tokens.h                 the user's files and expanded tokens
-//                  ─▶ clauses.h ─▶ markers.h   each hybrid pragma, as C that Clang can parse
+//                  ─▶ clauses.h ─▶ markers.h   each region or shape, as C that Clang can parse
 //                  ─▶ guard.h                  the limits on input
 //     parser       ─▶ converter.h              the syntax tree, as IR
 //     both         ─▶ places.h                 where each token stands
@@ -131,6 +131,8 @@ class RecordAction : public clang::ASTFrontendAction {
         Places places(compiler.getSourceManager());
         TokenRecorder &tokens = attach(std::make_unique<TokenRecorder>(compiler.getPreprocessor(), places));
         Markers markers(compiler, tokens);
+        if (job.sources[unit].reads_openmp)
+            tokens.openmp_reader = [&](clang::SourceLocation location) { markers.read_openmp(location); };
         parse(places, tokens, markers);
         if (reporter.getNumErrors() > 0 || !check_constants(compiler.getASTContext(), reporter.doubts))
             return;

@@ -126,22 +126,31 @@ void Markers::HandlePragma(clang::Preprocessor & /*preprocessor*/, clang::Pragma
     if (!pragma)
         return;
     llvm::append_range(library_names, pragma->functions);
-    if (pragma->kind == PragmaKind::Library)
-        return;
-    pragma->directive->token = tokens.index_of(introducer.Loc);
-    Position position = position_of(pragma->directive->token);
-    if (!pragma->directive->token) {
-        report_error(pragma->directive->location,
+    if (pragma->kind != PragmaKind::Library)
+        mark(std::move(*pragma));
+}
+
+void Markers::read_openmp(SourceLocation location) {
+    if (std::optional<Pragma> pragma = read_openmp_pragma(preprocessor, location))
+        mark(std::move(*pragma));
+}
+
+void Markers::mark(Pragma pragma) {
+    SourceLocation location = pragma.location;
+    pragma.directive->token = tokens.index_of(location);
+    Position position = position_of(pragma.directive->token);
+    if (!pragma.directive->token) {
+        report_error(pragma.directive->location,
                      "%s stands in a system header, which is not translated; name its folder with -I",
-                     pragma->name());
+                     pragma.name());
     } else if (position == Position::Misplaced) {
-        report_misplaced(*pragma);
+        report_misplaced(pragma);
     } else {
-        half_marked = &(pragmas[introducer.Loc] = std::move(*pragma));
-        add(position == Position::Between ? "_Static_assert" : "if", introducer.Loc);
-        add({tok::l_paren}, introducer.Loc);
-        add("sizeof", introducer.Loc);
-        add({tok::l_paren}, introducer.Loc);
+        half_marked = &(pragmas[location] = std::move(pragma));
+        add(position == Position::Between ? "_Static_assert" : "if", location);
+        add({tok::l_paren}, location);
+        add("sizeof", location);
+        add({tok::l_paren}, location);
         inject();
     }
 }
@@ -172,7 +181,7 @@ void Markers::check_scope(const Pragma &pragma) const {
         report_misplaced(pragma);
     else if (pragma.kind == PragmaKind::Region && !context->isFunctionOrMethod())
         report_error(pragma.directive->location,
-                     "parallelRegion stands outside a function; move it before a loop or block in one");
+                     "%s stands outside a function; move it before a loop or block in one", pragma.name());
 }
 
 const clang::NamedDecl *Markers::look_up(const clang::Token &name) const {
@@ -241,10 +250,12 @@ void Markers::add_operands(Pragma &pragma) {
     operand_count = 0;
     for (auto [items, clause] : {std::pair{&pragma.arrays, "domainDependant"},
                                  {&pragma.reductions, "reduction"},
-                                 {&pragma.privates, "private"}})
+                                 {&pragma.privates, "private"},
+                                 {&pragma.copies, "firstprivate or lastprivate"}})
         for (ItemSyntax &item : *items)
             for (Phrase *phrase : {&item.target, &item.start, &item.length})
                 add_operand(*phrase, clause);
+    add_operand(pragma.collapse, "collapse");
     for (Phrase &size : pragma.sizes) {
         if (pragma.may_borrow_sizes() && first_unknown_name(size))
             add_borrowed_size(size);

@@ -26,6 +26,8 @@ class Markers : public clang::PragmaHandler {
 
     // Takes each token that the parser gets. Returns whether it belongs to a marker.
     bool observe(const clang::Token &token);
+    // Reads the `omp` pragma that starts there, and marks it if it makes a region.
+    void read_openmp(clang::SourceLocation location);
     // The pragma whose marker starts there, or null.
     Pragma *pragma_at(clang::SourceLocation location);
     void link_library_names(Linker &linker) const;
@@ -36,6 +38,7 @@ class Markers : public clang::PragmaHandler {
 
     void HandlePragma(clang::Preprocessor &preprocessor, clang::PragmaIntroducer introducer,
                       clang::Token &hybrid) override;
+    void mark(Pragma pragma);
     int label_start(int colon) const;
     Position position_of(int index) const;
     void add(llvm::StringRef keyword, clang::SourceLocation location);

@@ -285,11 +285,16 @@ void Converter::append_region(Node *block, const Stmt *marker, Steps &steps) {
     Directive *directive = directive_of(pragma, marker_expression(marker));
     Steps unlabelled = steps.drop_while(is_label);
     if (unlabelled.empty() || (isa<clang::DeclStmt>(unlabelled.front()) && !pragma_of(unlabelled.front()))) {
-        report_error(directive->location, "parallelRegion stands before %s; move it before a loop or block",
-                     unlabelled.empty() ? "'}'" : "a declaration");
+        report_error(directive->location, "%s stands before %s; move it before a loop%s", pragma.name(),
+                     unlabelled.empty() ? "'}'" : "a declaration",
+                     directive->is_from_openmp ? "" : " or block");
         append_extents(block);
         return;
     }
+    // An OpenMP loop in or on another region is a part of that one.
+    const Pragma *next = pragma_of(unlabelled.front());
+    bool is_absorbed = directive->is_from_openmp && !directive->is_faulty && (is_in_region || next);
+    llvm::SaveAndRestore inside(is_in_region, is_in_region || !is_absorbed);
     Node *parts = implicit_block(directive->location);
     while (steps.size() >= unlabelled.size())
         append_step(parts, steps);
@@ -297,6 +302,10 @@ void Converter::append_region(Node *block, const Stmt *marker, Steps &steps) {
     for (Node *part : llvm::ArrayRef(parts->children, parts->count))
         node_append(part->kind == NODE_DECLARE ? block : inner, part); // extents must not hide the loop
     inner = unwrapped(inner);
+    if (is_absorbed) {
+        node_append(block, inner);
+        return;
+    }
     Node *node = node_new(NODE_REGION, nullptr, directive->location, 1, inner);
     node->directive = directive;
     node->span = {directive->token, inner->span.last};

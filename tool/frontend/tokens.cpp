@@ -149,10 +149,13 @@ void TokenRecorder::PragmaDirective(SourceLocation location, clang::PragmaIntrod
     token->end = introducer == clang::PIK_HashPragma
                      ? text.end
                      : end_offset(sources.getExpansionRange(lexer.getSourceLocation()).getEnd());
-    if (!llvm::is_contained(parsed_pragmas, text.first_word)) {
-        preprocessor.setPragmasEnabled(false);
+    if (llvm::is_contained(parsed_pragmas, text.first_word))
+        return;
+    if (token->kind == TOKEN_OMP_PRAGMA && openmp_reader)
+        openmp_reader(location);
+    else
         preprocessor.DiscardUntilEndOfDirective();
-    }
+    preprocessor.setPragmasEnabled(false);
 }
 
 SourceFile *TokenRecorder::file_of(SourceLocation location) const {

@@ -14,6 +14,9 @@ class TokenRecorder : public clang::PPCallbacks {
   public:
     TokenRecorder(clang::Preprocessor &preprocessor, Places &places);
 
+    // If set, it reads the line of each `omp` pragma.
+    std::function<void(clang::SourceLocation)> openmp_reader;
+
     // Takes each token that the parser gets, injected ones aside.
     void record(const clang::Token &token);
     // Call it after the last token, in the unit's turn. Until then the unit has files of its own.

@@ -64,8 +64,10 @@ if("--verify" IN_LIST given_OPTIONS)
     target_sources(${name} PRIVATE $<TARGET_OBJECTS:${name}.verify>)
 endif()
 
-if(given_TARGET STREQUAL "openmp")
+if(given_TARGET STREQUAL "openmp" OR "--from-openmp" IN_LIST given_OPTIONS)
     _hybridc_link(${name} -fopenmp)
+endif()
+if(given_TARGET STREQUAL "openmp")
     return()
 endif()
 
