@@ -3,21 +3,21 @@
 from collections.abc import Callable
 
 from .choices import ChoicePath, Choices
-from .whole import generate
 
 Files = dict[str, str]
+Generator = Callable[[Choices], Files]
 
 
 class Reduction:
-    def __init__(self, seed: int, has_race: bool, fails: Callable[[Files], bool]) -> None:
-        self.has_race, self.fails = has_race, fails
+    def __init__(self, seed: int, generate: Generator, fails: Callable[[Files], bool]) -> None:
+        self.generate, self.fails = generate, fails
         self.choices = Choices(seed)
-        self.files = generate(self.choices, has_race)
+        self.files = generate(self.choices)
 
     def simplify(self, paths: list[ChoicePath]) -> None:
         """Tries all at once, and then each half."""
         choices = Choices(self.choices.seed, self.choices.plain | set(paths))
-        files = generate(choices, self.has_race)
+        files = self.generate(choices)
         if files == self.files or self.fails(files):
             self.choices, self.files = choices, files
         elif len(paths) > 1:
@@ -35,9 +35,9 @@ class Reduction:
             self.descend(child, are_leaves)
 
 
-def reduced(seed: int, has_race: bool, fails: Callable[[Files], bool]) -> Files:
+def reduced(seed: int, generate: Generator, fails: Callable[[Files], bool]) -> Files:
     """Whole parts go first, since there are then fewer single choices to try."""
-    reduction = Reduction(seed, has_race, fails)
+    reduction = Reduction(seed, generate, fails)
     reduction.descend((), are_leaves=False)
     reduction.descend((), are_leaves=True)
     return reduction.files
