@@ -14,10 +14,23 @@ typedef struct {
     Node *statement; // the loop, or its NODE_PARALLEL
     Context *context;
     LoopHeader header;
-    int64_t shift;      // the column is the counter plus this
-    Polynomial ends[2]; // its first and last column
-    GArray *limits[2];  // of Polynomial: each bounds its columns on that side
+    Polynomial shift;       // the column is the counter plus this
+    Polynomial ends[2];     // its first and last column
+    bool is_named;          // by the region
+    GArray *limits[2];      // of Polynomial: each bounds its columns on that side
+    guint limits_of_end[2]; // so many of the first also bound that end, which an empty loop never reaches
 } ColumnLoop;
+
+// A range of columns that are neighbours in an array.
+typedef struct {
+    Polynomial first, width;
+} Row;
+
+// That the end of a loop is within a limit, where only the run can tell.
+typedef struct {
+    Side side;
+    Polynomial end, limit;
+} Check;
 
 typedef struct {
     Region *region;
@@ -40,8 +53,10 @@ typedef struct {
     Address address;
     GPtrArray *accesses;
     Role role;
-    // For ROLE_COLUMNS: the distance between columns and, if that is 1, between rows; 0 if there is one row.
-    Polynomial stride, width;
+    // For ROLE_COLUMNS: the distance between columns, and the row that has them; of width 0 if it is the only
+    // one.
+    Polynomial stride;
+    Row row;
     bool moves_inside; // it is declared outside the passage, and each thread gets one of its own
     Variable *column;  // what is left of a local array without its column dimension
 } Datum;
@@ -53,6 +68,7 @@ typedef struct {
     GPtrArray *loops, *data;
     GPtrArray *single_statements; // those that one thread runs
     Polynomial ends[2];           // of the threads' columns
+    GArray *checks;               // of Check; a block that fails one runs as written, on one thread
     const char *obstacle;         // NULL if it is proved safe
     Location location;            // of that
     bool lacks_range;             // which is that obstacle
@@ -68,7 +84,38 @@ ColumnLoop *loop_around(const Blocks *blocks, const Access *access);
 Polynomial column_of(const Blocks *blocks, const ColumnLoop *loop);
 // Whether it has one value wherever its variables are in scope.
 bool is_steady(const Blocks *blocks, Polynomial value);
+GPtrArray *accesses_of_loop(const Blocks *blocks, const Context *loop);
+
+// dimensions.c
+typedef struct {
+    Polynomial subscript, length; // the length is 0 if it is not known
+    Polynomial within;            // the offset from the faster dimensions, which is below the stride
+} Dimension;
+
+bool find_dimension(Facts *facts, const Address *address, Polynomial stride, Dimension *dimension);
+// Whether a loop up to `last` looks like one through all the rows of an array, as in `n < rows * 8`.
+bool may_span_rows(Polynomial last, Polynomial length);
+// The columns that an access in a column loop can have, going by the dimension that they run along.
+bool find_declared_row(const Blocks *blocks, const Access *access, Row *row);
+
+// ranges.c
+void find_limits(const Blocks *blocks);
 bool is_limit(const ColumnLoop *loop, Side side, Polynomial value);
+bool is_limit_of_end(const ColumnLoop *loop, Side side, Polynomial value);
+Polynomial end_of_row(const Row *row, Side side);
+// As `is_known_before`, for a value of the loop's, which may be a load that a condition guards.
+bool may_compute_before(const Blocks *blocks, const Passage *passage, const ColumnLoop *loop,
+                        Polynomial value);
+// Whether it is a limit of each loop, once the passage's checks have passed.
+bool bounds_all(const Passage *passage, GPtrArray *loops, Side side, Polynomial value);
+// Adds a check if need be. Returns false if none can be made.
+bool require_limit(const Blocks *blocks, Passage *passage, const ColumnLoop *loop, Side side,
+                   Polynomial limit);
+// A limit of all the loops; if possible, one whose distance from `origin` the host knows.
+bool find_common_limit(const Blocks *blocks, const Passage *passage, GPtrArray *loops, Side side,
+                       Polynomial origin, Polynomial *limit);
+// Sets the passage's ends.
+bool find_thread_range(const Blocks *blocks, Passage *passage);
 
 // proof.c: finds the role of all that the statements use, or else an obstacle.
 Passage *examine_passage(const Blocks *blocks, Node *block, int start, int end);
@@ -77,13 +124,11 @@ bool is_inside(const Blocks *blocks, const Passage *passage, const Node *stateme
 bool is_known_before(const Blocks *blocks, const Passage *passage, Polynomial value);
 
 // subscripts.c
-// Whether no two columns share an element. Sets the stride and the width.
-bool find_columns(const Blocks *blocks, const Passage *passage, Datum *datum);
-// A limit of all the loops, which the host knows if any such exists.
-bool find_common_limit(const Blocks *blocks, const Passage *passage, GPtrArray *loops, Side side,
-                       Polynomial *limit);
+// Whether no two columns share an element. Sets the stride and the row, and may add checks.
+bool find_columns(const Blocks *blocks, Passage *passage, Datum *datum);
 // An offset, and the length of an array, without the column dimension. Each returns false if it has none.
-bool find_place_in_column(const Datum *datum, Polynomial offset, Polynomial column, Polynomial *place);
+bool find_place_in_column(Facts *facts, const Datum *datum, const Address *address, Polynomial column,
+                          Polynomial *place);
 bool find_column_length(const Datum *datum, Polynomial whole, Polynomial *length);
 
 // locals.c

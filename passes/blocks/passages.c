@@ -172,6 +172,7 @@ static bool find_loops(Blocks *blocks, const char *name) {
     g_hash_table_remove_all(blocks->loop_of);
     FOR_EACH(ColumnLoop, loop, blocks->loops)
         g_hash_table_insert(blocks->loop_of, loop->context, loop);
+    find_limits(blocks);
     return blocks->loops->len > 0;
 }
 

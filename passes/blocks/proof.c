@@ -63,9 +63,7 @@ static bool check_statements(const Blocks *blocks, Passage *passage) {
     Location location = ((ColumnLoop *)passage->loops->pdata[0])->context->node->location;
     if (has_exit(&statements) || has_entry(blocks->region->body, statements.children, statements.count))
         return refuse(passage, location, "a jump enters or leaves it");
-    for (Side side = LOW; side <= HIGH; side++)
-        passage->lacks_range |=
-            !find_common_limit(blocks, passage, passage->loops, side, &passage->ends[side]);
+    passage->lacks_range = !find_thread_range(blocks, passage);
     if (passage->lacks_range)
         return refuse(passage, location, "no bound on its columns is known beforehand");
     return check_node(passage, &statements);
@@ -196,7 +194,8 @@ Passage *examine_passage(const Blocks *blocks, Node *block, int start, int end) 
                          .stretch = *stretch_of(blocks, block->children[start]),
                          .loops = g_ptr_array_new(),
                          .data = g_ptr_array_new(),
-                         .single_statements = g_ptr_array_new()};
+                         .single_statements = g_ptr_array_new(),
+                         .checks = g_array_new(false, false, sizeof(Check))};
     passage->stretch.end_of_accesses = stretch_of(blocks, block->children[end - 1])->end_of_accesses;
     passage->stretch.end_of_statements = stretch_of(blocks, block->children[end - 1])->end_of_statements;
     FOR_EACH(ColumnLoop, loop, blocks->loops)
@@ -209,6 +208,8 @@ Passage *examine_passage(const Blocks *blocks, Node *block, int start, int end) 
     const Survey own = {.facts = blocks->facts, .accesses = accesses};
     FOR_EACH(Datum, datum, passage->data)
         if (!find_role(blocks, passage, datum, &own))
-            break;
+            return passage;
+    if (passage->checks->len > 0)
+        find_thread_range(blocks, passage);
     return passage;
 }

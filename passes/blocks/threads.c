@@ -16,9 +16,11 @@ typedef struct {
     Passage *passage;
     GArray *changes;
     Variable *column;
-    Node *declarations;        // that move inside
-    GHashTable *copies;        // from a scalar of the block to the thread's own
-    const ColumnLoop *longest; // if not NULL, no thread past its last column does anything
+    Node *work;                  // of a thread; it starts with the declarations that move inside
+    GHashTable *copies;          // from a scalar of the block to the thread's own
+    const ColumnLoop *widest[2]; // if not NULL, no thread beyond its end on that side does anything
+    Node *frame;                 // what replaces the passage
+    Node *fallback;              // the passage as written, if it has checks
 } Threader;
 
 static void change(Threader *threader, Node *node, Node *replacement) {
@@ -29,6 +31,15 @@ static Node *value_of(Polynomial value) {
     return polynomial_node(value, &type_long);
 }
 
+// The same ahead of the conditions that may have guarded a division.
+static Node *early_value_of(const Threader *threader, Polynomial value) {
+    Node *plain = value_of(value);
+    FOR_EACH_NODE(node, plain)
+        if (node->op == OP_DIVIDE || node->op == OP_REMAINDER)
+            return for_host(threader->blocks->facts, plain);
+    return plain;
+}
+
 static bool find_length(const Blocks *blocks, const Datum *datum, Polynomial *length) {
     Variable *array = datum->address.root;
     const VariableFacts *known = facts_of(blocks->facts, array);
@@ -36,9 +47,8 @@ static bool find_length(const Blocks *blocks, const Datum *datum, Polynomial *le
         (int)datum->accesses->len != known->mentions || known->declaration->children[0])
         return false;
     FOR_EACH(Access, access, datum->accesses) {
-        const ColumnLoop *loop = loop_around(blocks, access);
-        if (!is_limit(loop, LOW, polynomial_constant(0)) ||
-            !find_place_in_column(datum, access->address.offset, column_of(blocks, loop), length))
+        Polynomial column = column_of(blocks, loop_around(blocks, access));
+        if (!find_place_in_column(blocks->facts, datum, &access->address, column, length))
             return false;
     }
     return find_column_length(
@@ -72,7 +82,7 @@ static bool is_live_in(const Passage *passage, const Variable *variable) {
 static void copy_scalar(Threader *threader, const Datum *datum) {
     Variable *shared = datum->address.root, *own = ARENA_NEW(Variable);
     *own = *shared;
-    node_append(threader->declarations,
+    node_append(threader->work,
                 make_declare(own, is_live_in(threader->passage, shared) ? make_variable(shared) : NULL));
     g_hash_table_insert(threader->copies, shared, own);
 }
@@ -84,17 +94,19 @@ static void place_local(Threader *threader, Datum *datum) {
     Polynomial length;
     if (!datum->moves_inside && !is_inside(blocks, threader->passage, declaration))
         return;
+    if (threader->fallback && datum->moves_inside && !is_scalar(local->type))
+        prepend_all(threader->fallback, make_block_of(node_copy(declaration)));
     if (find_length(blocks, datum, &length)) {
         Node *contracted = column_declaration(datum, length);
         change(threader, declaration, datum->moves_inside ? make_block() : contracted);
         if (datum->moves_inside)
-            node_append(threader->declarations, contracted);
+            node_append(threader->work, contracted);
         note_finding(blocks->region->options, blocks->region->nest, "privatized", local->location,
                      "'%s' loses its dimension over the columns of a block", local->name);
     } else if (datum->moves_inside && is_scalar(local->type)) {
         copy_scalar(threader, datum);
     } else if (datum->moves_inside && datum->role == ROLE_PRIVATE) {
-        node_append(threader->declarations, node_shallow_copy(declaration));
+        node_append(threader->work, node_shallow_copy(declaration));
         change(threader, declaration, make_block());
     }
 }
@@ -118,7 +130,7 @@ static Node *contracted(const Threader *threader, const ColumnLoop *loop, Node *
         address.root && address.element == node ? contracted_datum(threader, &address) : NULL;
     if (datum) {
         Polynomial place;
-        find_place_in_column(datum, address.offset, column_of(threader->blocks, loop), &place);
+        find_place_in_column(facts, datum, &address, column_of(threader->blocks, loop), &place);
         Node *column = make_variable(datum->column);
         return located(column->type->kind == TYPE_ARRAY
                            ? make_index(make_decay(column), contracted(threader, loop, value_of(place)))
@@ -142,27 +154,26 @@ static bool has_lasting_effect(const Threader *threader, const ColumnLoop *loop)
     return false;
 }
 
-static const ColumnLoop *longest_loop(const Threader *threader) {
+static const ColumnLoop *widest_loop(const Threader *threader, Side side) {
     const Passage *passage = threader->passage;
-    const ColumnLoop *longest = NULL;
+    const ColumnLoop *widest = NULL;
     FOR_EACH(ColumnLoop, loop, passage->loops) {
-        if (!has_lasting_effect(threader, loop))
+        if (!has_lasting_effect(threader, loop) || (widest && is_limit(loop, side, widest->ends[side])))
             continue;
-        longest = longest ? longest : loop;
-        if (!is_known_before(threader->blocks, passage, loop->ends[HIGH]) ||
-            !is_limit(loop, HIGH, longest->ends[HIGH]))
+        if (!may_compute_before(threader->blocks, passage, loop, loop->ends[side]) ||
+            (widest && !is_limit_of_end(widest, side, loop->ends[side])))
             return NULL;
+        widest = loop;
     }
-    return passage->single_statements->len == 0 ? longest : NULL;
+    return passage->single_statements->len == 0 ? widest : NULL;
 }
 
 static Node *both(Node *first, Node *second) {
     return first && second ? make_binary(OP_AND, first, second) : first ? first : second;
 }
 
-static Node *reaches(const Threader *threader, Side side, Polynomial end) {
-    return make_binary(side == LOW ? OP_GREATER_EQUAL : OP_LESS_EQUAL, make_variable(threader->column),
-                       value_of(end));
+static Node *reaches(const Threader *threader, Side side, Node *end) {
+    return make_binary(side == LOW ? OP_GREATER_EQUAL : OP_LESS_EQUAL, make_variable(threader->column), end);
 }
 
 // NULL if the loop has the column of every thread.
@@ -175,8 +186,8 @@ static Node *has_column(const Threader *threader, const ColumnLoop *loop) {
                                    &room) &&
             (side == LOW ? room <= 0 : room >= 0) && threader->passage->single_statements->len == 0;
         if (!is_implied &&
-            !(side == HIGH && threader->longest && is_limit(threader->longest, HIGH, loop->ends[HIGH])))
-            test = both(test, reaches(threader, side, loop->ends[side]));
+            !(threader->widest[side] && is_limit_of_end(threader->widest[side], side, loop->ends[side])))
+            test = both(test, reaches(threader, side, value_of(loop->ends[side])));
     }
     int64_t step = loop->context->step;
     if (llabs(step) == 1)
@@ -196,15 +207,21 @@ static void redirect_continues(Node *node, Label *end) {
         redirect_continues(node->children[n], end);
 }
 
+static Node *unshifted(const Threader *threader, const ColumnLoop *loop) {
+    int64_t shift = 0;
+    return is_constant_polynomial(loop->shift, &shift)
+               ? displaced(threader->column, -shift)
+               : make_binary(OP_SUBTRACT, make_variable(threader->column), value_of(loop->shift));
+}
+
 static Node *one_iteration(const Threader *threader, const ColumnLoop *loop) {
     Variable *counter = loop->header.counter;
     Node *body = contracted(threader, loop, loop->context->node->children[FOR_BODY]),
          *iteration = make_block();
     Label *end = new_label("next_column");
     redirect_continues(body, end);
-    node_append(iteration,
-                replace_equal(body, make_variable(counter),
-                              make_cast(counter->type, displaced(threader->column, -loop->shift))));
+    node_append(iteration, replace_equal(body, make_variable(counter),
+                                         make_cast(counter->type, unshifted(threader, loop))));
     node_append(iteration, make_jump(NODE_LABEL, end));
     Node *test = has_column(threader, loop);
     return located(test ? make_if(test, iteration, NULL) : iteration, loop->statement->location);
@@ -216,6 +233,70 @@ static Node *with_copies(Node *node, void *copies) {
     return node;
 }
 
+static Node *sequential_copy(const Passage *passage) {
+    Node *copy = make_block();
+    for (int n = passage->start; n < passage->end; n++)
+        node_append(copy, node_copy(passage->block->children[n]));
+    FOR_EACH_NODE(node, copy)
+        if (node->kind == NODE_PARALLEL)
+            make_sequential(node);
+    return copy;
+}
+
+// Where each block starts at a column of its own, the host may still know how many there are.
+static Node *thread_loop(const Threader *threader, Node *body) {
+    const Polynomial *ends = threader->passage->ends;
+    Polynomial first = ends[LOW], last = ends[HIGH];
+    Variable *counter = threader->column;
+    if (!is_uniform_polynomial(first) && is_uniform_polynomial(polynomial_subtract(last, first))) {
+        counter = new_variable(arena_format("%s_in_block", counter->name), counter->type, counter->location);
+        Node *column = make_binary(OP_ADD, early_value_of(threader, first), make_variable(counter));
+        prepend_all(body, make_block_of(make_declare(threader->column, column)));
+        last = polynomial_subtract(last, first);
+        first = polynomial_constant(0);
+    }
+    Node *from = make_cast(counter->type, early_value_of(threader, first)),
+         *to = make_cast(counter->type, early_value_of(threader, last));
+    // An empty block still runs the statements between its loops.
+    if (threader->passage->single_statements->len > 0)
+        to = make_extreme(OP_MAX, to, node_copy(from));
+    Node *parallel = node_new(NODE_PARALLEL, NULL, counter->location, 1,
+                              located(make_sweep(counter, from, to, 1, body), counter->location));
+    parallel->directive = threader->blocks->region->nest->directive;
+    return parallel;
+}
+
+static Node *passes_checks(const Threader *threader) {
+    Node *test = NULL;
+    for (guint n = 0; n < threader->passage->checks->len; n++) {
+        const Check *check = &g_array_index(threader->passage->checks, Check, n);
+        test = both(test, make_binary(check->side == LOW ? OP_GREATER_EQUAL : OP_LESS_EQUAL,
+                                      early_value_of(threader, check->end),
+                                      early_value_of(threader, check->limit)));
+    }
+    return test;
+}
+
+static void plan_frame(Threader *threader) {
+    Node *has_work = NULL;
+    for (Side side = LOW; side <= HIGH; side++) {
+        const ColumnLoop *widest = threader->widest[side];
+        if (widest && !polynomials_equal(widest->ends[side], threader->passage->ends[side]))
+            has_work = both(has_work, reaches(threader, side, early_value_of(threader, widest->ends[side])));
+    }
+    threader->frame = thread_loop(threader, has_work ? make_block_of(make_if(has_work, threader->work, NULL))
+                                                     : threader->work);
+    if (!threader->fallback)
+        return;
+    const Region *region = threader->blocks->region;
+    Location location = threader->column->location;
+    note_finding(region->options, region->nest, "added", location,
+                 "the columns become threads in each block where they fit in a row, which the kernel checks");
+    threader->frame = located(
+        make_if(passes_checks(threader), make_block_of(threader->frame), renamed_copy(threader->fallback)),
+        location);
+}
+
 static void plan_changes(Threader *threader) {
     Passage *passage = threader->passage;
     const ColumnLoop *first = passage->loops->pdata[0];
@@ -223,39 +304,30 @@ static void plan_changes(Threader *threader) {
     FOR_EACH(ColumnLoop, loop, passage->loops)
         type = types_equal(loop->header.counter->type, &type_int) ? type : &type_long;
     threader->column = new_variable(first->header.counter->name, type, first->statement->location);
+    threader->fallback = passage->checks->len > 0 ? sequential_copy(passage) : NULL;
     FOR_EACH(Datum, datum, passage->data)
         if (datum->role != ROLE_UNCHANGED && !datum->address.is_pointee)
             place_local(threader, datum);
-    threader->longest = longest_loop(threader);
+    for (Side side = LOW; side <= HIGH; side++)
+        threader->widest[side] = widest_loop(threader, side);
     FOR_EACH(ColumnLoop, loop, passage->loops)
         change(threader, loop->statement, one_iteration(threader, loop));
     FOR_EACH(Node, statement, passage->single_statements)
-        change(
-            threader, statement,
-            make_if(reaches(threader, HIGH, passage->ends[LOW]), make_block_of(node_moved(statement)), NULL));
+        change(threader, statement,
+               make_if(reaches(threader, HIGH, early_value_of(threader, passage->ends[LOW])),
+                       make_block_of(node_moved(statement)), NULL));
+    plan_frame(threader);
 }
 
 static void wrap_statements(const Threader *threader) {
     const Passage *passage = threader->passage;
-    Node *statements = make_block(), *body = threader->declarations, **children = passage->block->children;
+    Node *statements = make_block(), **children = passage->block->children;
     for (int n = passage->start; n < passage->end; n++) {
         node_append(statements, children[n]);
         children[n] = make_block();
     }
-    append_all(body, rewrite(statements, with_copies, threader->copies));
-    if (threader->longest && !polynomials_equal(threader->longest->ends[HIGH], passage->ends[HIGH]))
-        body = make_block_of(make_if(reaches(threader, HIGH, threader->longest->ends[HIGH]), body, NULL));
-    Type *type = threader->column->type;
-    Node *first = make_cast(type, value_of(passage->ends[LOW])),
-         *last = make_cast(type, value_of(passage->ends[HIGH]));
-    // An empty block still runs the statements between its loops.
-    if (passage->single_statements->len > 0)
-        last = make_extreme(OP_MAX, last, node_copy(first));
-    Location location = threader->column->location;
-    Node *parallel = node_new(NODE_PARALLEL, NULL, location, 1,
-                              located(make_sweep(threader->column, first, last, 1, body), location));
-    parallel->directive = threader->blocks->region->nest->directive;
-    children[passage->start] = parallel;
+    append_all(threader->work, rewrite(statements, with_copies, threader->copies));
+    children[passage->start] = threader->frame;
 }
 
 void make_threads(const Blocks *blocks, GPtrArray *passages) {
@@ -265,7 +337,7 @@ void make_threads(const Blocks *blocks, GPtrArray *passages) {
         threaders[passage_index] = (Threader){.blocks = blocks,
                                               .passage = passage,
                                               .changes = changes,
-                                              .declarations = make_block(),
+                                              .work = make_block(),
                                               .copies = g_hash_table_new(NULL, NULL)};
         plan_changes(&threaders[passage_index]);
     }

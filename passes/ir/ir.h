@@ -271,8 +271,11 @@ struct Node {
     bool is_parenthesized : 1;
     bool is_postfix : 1;
     bool is_only_fast : 1; // a NODE_PARALLEL that relies on what the launch of a fast form checks
-    int count;             // of children
-    Type *type;            // NULL for a statement
+    // Set by `flatten`, so that a dimension shows after pointers are substituted: on the subscripting of an
+    // array, and on the sum and the product that select a row of run-time length.
+    bool is_declared_row : 1;
+    int count;  // of children
+    Type *type; // NULL for a statement
     Location location;
     Span span; // without parentheses around it; with a statement's semicolon
     Node **children;

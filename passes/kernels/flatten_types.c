@@ -52,13 +52,17 @@ static Node *flattened_declaration(Node *declaration) {
 }
 
 // The pointer to the first fixed element of an array of run-time size.
-static Node *first_element(Node *array) {
+static Node *first_element(Node *array, bool decays) {
     if (array->kind == NODE_VARIABLE)
         return make_decay(located(make_variable(array->variable), array->location));
     Node *pointer = flattened(array->children[0]);
     if (array->kind == NODE_DEREFERENCE)
         return pointer;
-    return make_binary(OP_ADD, pointer, scaled(flattened(array->children[1]), array->type));
+    Node *count = make_cast(&type_long, flattened(array->children[1])), *product = scaled(count, array->type);
+    Node *row = make_binary(OP_ADD, pointer, product);
+    row->is_declared_row = decays;
+    product->is_declared_row = decays && !is_constant(count, 1);
+    return row;
 }
 
 static Node *flattened_arithmetic(Node *node) {
@@ -89,13 +93,14 @@ static Node *flattened(Node *node) {
         return make_cast(node->type,
                          scaled(make_int(fixed_element(node->operand_type)->size), node->operand_type));
     if (node->type && is_variable_length(node->type)) // the target of a clause
-        return make_dereference(make_cast(pointer_to(flat_type(node->type)), first_element(node)));
+        return make_dereference(make_cast(pointer_to(flat_type(node->type)), first_element(node, false)));
     if ((node->kind == NODE_DECAY || node->kind == NODE_ADDRESS) &&
         is_variable_length(node->children[0]->type))
-        return first_element(node->children[0]);
+        return first_element(node->children[0], node->kind == NODE_DECAY);
     bool adds = node->op == OP_ADD || node->op == OP_SUBTRACT;
     if (adds && node->type && points_to_variable_length(node->children[0]))
         return flattened_arithmetic(node);
+    node->is_declared_row = node->kind == NODE_INDEX && node->children[0]->kind == NODE_DECAY;
     for (int n = 0; n < node->count; n++)
         node->children[n] = flattened(node->children[n]);
     node->type = flat_type(node->type);

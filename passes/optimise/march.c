@@ -10,7 +10,7 @@
 
 enum { MOST_SPECIES = 8, MOST_SPECIES_NODES = 20000, LONGEST_LAG = 3, UNRELATED = INT32_MIN };
 
-static bool is_short(const Sweep *sweep) {
+bool is_short_sweep(const Sweep *sweep) {
     int64_t span = 0;
     return is_constant_polynomial(span_of(sweep), &span) && span < MOST_SPECIES;
 }
@@ -19,7 +19,7 @@ static bool holds_long_sweep(const Work *work, const Node *block) {
     for (int n = 0; n < block->count; n++) {
         Sweep sweep;
         if (find_sweep(work, block->children[n], &sweep) &&
-            (!is_short(&sweep) || holds_long_sweep(work, sweep.body)))
+            (!is_short_sweep(&sweep) || holds_long_sweep(work, sweep.body)))
             return true;
     }
     return false;
@@ -32,7 +32,7 @@ static bool unroll_species(Work *work, Node *block) {
     for (int n = 0; n < block->count; n++) {
         Sweep sweep;
         int64_t span = 0;
-        if (!find_sweep(work, block->children[n], &sweep) || !is_short(&sweep) ||
+        if (!find_sweep(work, block->children[n], &sweep) || !is_short_sweep(&sweep) ||
             !holds_long_sweep(work, sweep.body) || has_inner_jumps(work->kernel->launch, sweep.body) ||
             !is_constant_polynomial(span_of(&sweep), &span) ||
             span * node_count(sweep.body) > MOST_SPECIES_NODES) {
@@ -53,7 +53,7 @@ static bool unroll_species(Work *work, Node *block) {
 
 static Leg *leg_at(const March *march, int position) {
     Sweep sweep;
-    if (!find_sweep(march->work, march->block->children[position], &sweep) || is_short(&sweep) ||
+    if (!find_sweep(march->work, march->block->children[position], &sweep) || is_short_sweep(&sweep) ||
         is_barrier(sweep.body) || !is_uniform_polynomial(sweep.low) || !is_uniform_polynomial(sweep.high))
         return NULL;
     g_autoptr(GPtrArray) accesses = accesses_within(march->work, sweep.context->node);
@@ -306,7 +306,8 @@ static bool change_first_block(Work *work, bool (*change)(Work *, Node *)) {
 void march_sweeps(Work *work) {
     if (!setting(work->region, work->kernel, "march", work->region->is_block_code))
         return;
-    while (change_first_block(work, unroll_species) || change_first_block(work, march_in)) {
+    while (change_first_block(work, unroll_species) || change_first_block(work, open_branch) ||
+           change_first_block(work, march_in)) {
         tidy(work->kernel->launch);
         resurvey(work);
     }

@@ -32,6 +32,12 @@ typedef struct {
     int direction;
 } March;
 
+// march.c: whether it is over a few species, say, and not over the levels.
+bool is_short_sweep(const Sweep *sweep);
+
+// branches.c: takes the sweeps out of one `if` of the block. Returns false if there is none that would gain.
+bool open_branch(Work *work, Node *block);
+
 // ladders.c
 GPtrArray *find_ladders(const March *march, GPtrArray *legs);
 // Splits an access into its row, and its distance from `level`.

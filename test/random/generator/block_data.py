@@ -74,7 +74,8 @@ class Blocking:
             return f"for ({declared}{counter} = {last}; {counter} >= {first}; {counter}--)"
         first = plus(first, form == "not the first")
         test = f"< {last.removesuffix(' - 1')}" if last.endswith(" - 1") else f"<= {last}"
-        return f"for ({declared}{counter} = {first}; {counter} {test}; {counter}{' += 2' if form == 'odd' else '++'})"
+        step = " += 2" if form == "odd" else "++"
+        return f"for ({declared}{counter} = {first}; {counter} {test}; {counter}{step})"
 
     def arguments(self) -> dict[str, str]:
         """What the loop over the blocks gives the scheme for each of its integers."""

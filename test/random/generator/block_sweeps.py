@@ -135,7 +135,8 @@ def flux(scope: Scope, choices: Choices) -> Lines:
     )
     if point.species:
         seed = controlled(f"for (int jm = 0; jm < {SPECIES}; jm++)", seed)
-    step = f"{array.at(column, new, 'jm')} = 0.25 * {array.at(column, old, 'jm')} + 0.5 * ({formula(point, choices / 'step')});"
+    source = formula(point, choices / "step")
+    step = f"{array.at(column, new, 'jm')} = 0.25 * {array.at(column, old, 'jm')} + 0.5 * ({source});"
     lines = scope.declare(array.declaration()) + seed
     lines += nest(point, level_header("0", "nlev", is_downward), [step], choices)
     scope.arrays.append(array)

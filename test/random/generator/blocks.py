@@ -1,4 +1,4 @@
-"""A whole program in blocks: one loop over them calls a scheme that is made of short loops over the columns."""
+"""A whole program in blocks: one loop over them calls a scheme made of short loops over the columns."""
 
 from dataclasses import replace
 
@@ -75,14 +75,15 @@ def call(scope: Scope, choices: Choices, hazards: int) -> Lines:
 
 
 def sizes(blocking: Blocking, choices: Choices) -> tuple[Lines, Lines]:
-    """For file scope and for `main`. Values at run time come from `argc`, so that no analysis knows them."""
+    """For file scope and for `main`. No analysis knows the values at run time, but it may relate them."""
     shape = {"nproma": blocking.nproma, "nlev": blocking.nlev}
     fixed = {"nblocks": blocking.nblocks, **(shape if blocking.has_fixed_sizes else {})}
     values = {"npoints": blocking.npoints, "ktop": choices.below("ktop", 4), "unset": 0}
     values |= {"option": choices.pick("option", [1, 0]), **({} if blocking.has_fixed_sizes else shape)}
+    form = choices.weighted("form", {'atoi("{}")': 5, "argc - 1 + {}": 1})
     tables = {"starts": blocking.starts, "counts": blocking.counts}
     return [f"enum {{ {', '.join(f'{name} = {value}' for name, value in fixed.items())} }};"], [
-        f"const int {', '.join(f'{name} = argc + {value - 1}' for name, value in values.items())};",
+        f"const int {', '.join(f'{name} = {form.format(value)}' for name, value in values.items())};",
         *(f"int {name}[] = {{{', '.join(map(str, table))}}};" for name, table in tables.items()),
     ]
 
