@@ -302,7 +302,7 @@ static bool types_may_alias(const Node *a, const Node *b) {
     return a->type->kind == b->type->kind && a->type->size == b->type->size;
 }
 
-static bool may_alias(const Facts *facts, const Node *a, const Node *b) {
+bool lvalues_may_alias(const Facts *facts, const Node *a, const Node *b) {
     Variable *a_holder = holding_variable(a), *b_holder = holding_variable(b);
     if (!types_may_alias(a, b))
         return false;
@@ -315,7 +315,7 @@ static bool may_alias(const Facts *facts, const Node *a, const Node *b) {
 
 bool may_be_stored(const Facts *facts, const Node *lvalue) {
     FOR_EACH(Node, store, facts->stores)
-        if (may_alias(facts, lvalue, store))
+        if (lvalues_may_alias(facts, lvalue, store))
             return true;
     return facts->has_unseen_stores;
 }

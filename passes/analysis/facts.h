@@ -74,6 +74,8 @@ Node *expansion_of(const Facts *facts, const Node *node);
 // As `expanded`, for a uniform expression that the host is to compute, even if the kernel might never have:
 // it cannot divide by zero.
 Node *for_host(const Facts *facts, const Node *expression);
+// Whether they may share memory, going by their types, members and objects.
+bool lvalues_may_alias(const Facts *facts, const Node *a, const Node *b);
 // Whether anything in the tree may change what the lvalue holds.
 bool may_be_stored(const Facts *facts, const Node *lvalue);
 // Whether the value may be computed from the variable, through any number of assignments.

@@ -38,6 +38,7 @@ typedef struct {
     Facts *facts;
     GPtrArray *loops;    // of ColumnLoop, in order
     GHashTable *loop_of; // from the Context of each to that
+    GHashTable *bases;   // from each root that bases.c has added to the pointer that it stands for
 } Blocks;
 
 typedef enum {
@@ -74,6 +75,20 @@ typedef struct {
     bool lacks_range;             // which is that obstacle
 } Passage;
 
+// exits.c: replaces the jumps to the end of the block, if that leaves it without any.
+void replace_exits(const Node *tree, Node *block);
+
+// whole_arrays.c
+void localise_allocations(Region *region);
+// Turns each loop over all of a local array into loops over its rows and columns. Returns whether there was
+// one.
+bool fold_into_rows(const Blocks *blocks);
+
+// bases.c: changes the addresses in the survey.
+void name_bases(const Blocks *blocks);
+// NULL for a root of the tree's own.
+Node *base_of_root(const Blocks *blocks, const Variable *root);
+
 // loops.c
 // The loops that a name of the region stands for, with those that run along the same arrays. Empty if the
 // region is not block code.
@@ -83,6 +98,7 @@ const char *likely_column_name(const Blocks *blocks);
 ColumnLoop *loop_around(const Blocks *blocks, const Access *access);
 Polynomial column_of(const Blocks *blocks, const ColumnLoop *loop);
 // Whether it has one value wherever its variables are in scope.
+bool is_steady_node(const Facts *facts, const Node *node);
 bool is_steady(const Blocks *blocks, Polynomial value);
 GPtrArray *accesses_of_loop(const Blocks *blocks, const Context *loop);
 
@@ -139,5 +155,8 @@ bool leaks_from_columns(const Blocks *blocks, const Datum *datum);
 bool close_passage(const Blocks *blocks, Passage *passage, const Node *loop);
 bool is_mentioned_from(const Node *block, int position, const Variable *variable);
 
-// threads.c: rewrites passages that are safe.
+// threads.c
+// Appends the declaration of an array with the name of `model`. Its length may be known only at run time.
+Variable *declare_array(Node *block, const Variable *model, Type *element, Polynomial length);
+// Rewrites passages that are safe.
 void make_threads(const Blocks *blocks, GPtrArray *passages);

@@ -38,7 +38,8 @@ static bool find_outer_step(Facts *facts, const Step *inner, Step *outer) {
         Node *array = pointer->children[0];
         *outer = array->kind == NODE_INDEX ? step_of(facts, array)
                                            : (Step){.stride = elements_of(facts, array->type)};
-        return array->kind == NODE_INDEX || array->kind == NODE_VARIABLE;
+        return array->kind == NODE_INDEX || array->kind == NODE_VARIABLE ||
+               (array->kind == NODE_MEMBER && array->type->length > 1);
     }
     if (pointer->kind != NODE_BINARY || !pointer->is_declared_row)
         return false;

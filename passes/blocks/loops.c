@@ -115,15 +115,26 @@ static int64_t constant_shift(const Blocks *blocks, const Context *loop) {
     return is_constant_polynomial(loop->first, &first) && first == 1 && loop->step == 1 ? -1 : 0;
 }
 
-static bool is_steady_node(const Facts *facts, const Node *node) {
+static bool has_steady_parts(const Facts *facts, const Node *node) {
+    if (node->kind == NODE_MEMBER)
+        return has_steady_parts(facts, node->children[0]);
+    for (int n = 0; n < node->count; n++)
+        if (!is_steady_node(facts, node->children[n]))
+            return false;
+    return node->count > 0;
+}
+
+bool is_steady_node(const Facts *facts, const Node *node) {
     if (is_stable(facts, node))
         return true;
-    bool is_load = node->kind == NODE_INDEX || node->kind == NODE_DEREFERENCE;
-    if (!is_load || holding_variable(node) || node->type->is_volatile || may_be_stored(facts, node))
+    if (node->kind == NODE_ADDRESS || node->kind == NODE_DECAY)
+        return has_steady_parts(facts, node->children[0]);
+    if (node->kind == NODE_CAST || node->kind == NODE_BINARY)
+        return has_steady_parts(facts, node);
+    if (!is_lvalue(node) || holding_variable(node) || node->type->is_volatile || may_be_stored(facts, node))
         return false;
     Address address = address_of((Facts *)facts, (Node *)node);
-    return address.root && is_host_memory(&address) && is_stable(facts, node->children[0]) &&
-           (node->count == 1 || is_steady_node(facts, node->children[1]));
+    return address.root && is_host_memory(&address) && has_steady_parts(facts, node);
 }
 
 bool is_steady(const Blocks *blocks, Polynomial value) {

@@ -166,6 +166,7 @@ static Node *with_constants(Node *node, void *facts) {
 static bool find_loops(Blocks *blocks, const char *name) {
     update_survey(&blocks->survey, blocks->region->body);
     blocks->facts = blocks->survey.facts;
+    name_bases(blocks);
     name = name ? name : likely_column_name(blocks);
     g_clear_pointer(&blocks->loops, g_ptr_array_unref);
     blocks->loops = name ? find_column_loops(blocks, name) : g_ptr_array_new();
@@ -176,15 +177,30 @@ static bool find_loops(Blocks *blocks, const char *name) {
     return blocks->loops->len > 0;
 }
 
+static void prepare_statements(Blocks *blocks) {
+    Node *body = blocks->region->body;
+    g_autoptr(GPtrArray) scopes = g_ptr_array_new();
+    FOR_EACH_NODE(node, body)
+        if (node->kind == NODE_BLOCK && node->count > 0 &&
+            node->children[node->count - 1]->kind == NODE_LABEL && holds_column_loop(blocks, node))
+            g_ptr_array_add(scopes, node);
+    rewrite(body, with_constants, blocks->facts);
+    for (guint n = scopes->len; n-- > 0;)
+        replace_exits(body, scopes->pdata[n]);
+    rewrite(body, without_scopes, body);
+    tidy(body);
+    localise_allocations(blocks->region);
+}
+
 static void spread_name(Blocks *blocks, const char *name) {
     Region *region = blocks->region;
     if (!find_loops(blocks, name))
         return;
-    rewrite(region->body, with_constants, blocks->facts);
-    rewrite(region->body, without_scopes, region->body);
-    tidy(region->body);
+    prepare_statements(blocks);
+    if (find_loops(blocks, name) && fold_into_rows(blocks))
+        find_loops(blocks, name);
     g_autoptr(GPtrArray) passages = g_ptr_array_new();
-    if (find_loops(blocks, name))
+    if (blocks->loops->len > 0)
         plan_within(blocks, outermost_loop(region), NULL, passages);
     make_threads(blocks, passages);
     region->is_block_code |= passages->len > 0;
@@ -208,7 +224,8 @@ void spread_columns(Region *region) {
     if (!outermost_loop(region) || !is_enabled(region->options, "blocks"))
         return;
     g_autoptr(GHashTable) loop_of = g_hash_table_new(NULL, NULL);
-    Blocks blocks = {.region = region, .loop_of = loop_of};
+    g_autoptr(GHashTable) bases = g_hash_table_new(NULL, NULL);
+    Blocks blocks = {.region = region, .loop_of = loop_of, .bases = bases};
     FOR_EACH(char, name, region->nest->directive->names)
         if (has_inner_loop_named(region->body, name, false, &(int){0}))
             spread_name(&blocks, name);

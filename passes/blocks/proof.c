@@ -39,19 +39,21 @@ static bool refuse(Passage *passage, Location location, const char *obstacle) {
 }
 
 // What a thread would repeat must only compute, and a named loop inside must be one over the columns.
-static bool check_node(Passage *passage, const Node *node) {
+// A column may abort, since any that does so ends the program alike.
+static bool check_node(Passage *passage, const Node *node, bool is_in_column) {
+    if (is_in_column && (node->kind == NODE_RETURN || is_call_of(node, "hybridc_fail_assertion") ||
+                         is_call_of(node, "hybridc_abort")))
+        return true;
     if (node->kind == NODE_RETURN || (node->kind == NODE_CALL && !is_pure_call(node)) ||
         (node->type && node->type->is_volatile))
         return refuse(passage, node->location, "it prints, allocates or may stop");
-    if (node->kind == NODE_PARALLEL) {
-        bool is_over_columns = false;
-        FOR_EACH(ColumnLoop, loop, passage->loops)
-            is_over_columns |= loop->statement == node;
-        if (!is_over_columns)
-            return refuse(passage, node->location, "it holds another named loop");
-    }
+    bool is_over_columns = false;
+    for (guint n = 0; (node->kind == NODE_PARALLEL || node->kind == NODE_FOR) && n < passage->loops->len; n++)
+        is_over_columns |= ((ColumnLoop *)passage->loops->pdata[n])->statement == node;
+    if (node->kind == NODE_PARALLEL && !is_over_columns)
+        return refuse(passage, node->location, "it holds another named loop");
     for (int n = 0; n < (node->kind == NODE_PARALLEL ? 1 : node->count); n++)
-        if (node->children[n] && !check_node(passage, node->children[n]))
+        if (node->children[n] && !check_node(passage, node->children[n], is_in_column || is_over_columns))
             return false;
     return true;
 }
@@ -66,7 +68,7 @@ static bool check_statements(const Blocks *blocks, Passage *passage) {
     passage->lacks_range = !find_thread_range(blocks, passage);
     if (passage->lacks_range)
         return refuse(passage, location, "no bound on its columns is known beforehand");
-    return check_node(passage, &statements);
+    return check_node(passage, &statements, false);
 }
 
 static void list_data(const Blocks *blocks, Passage *passage, GPtrArray *accesses) {
@@ -82,7 +84,8 @@ static void list_data(const Blocks *blocks, Passage *passage, GPtrArray *accesse
             g_ptr_array_add(passage->data, datum);
         }
         g_ptr_array_add(datum->accesses, access);
-        g_ptr_array_add(accesses, access);
+        if (!base_of_root(blocks, access->address.root))
+            g_ptr_array_add(accesses, access);
     }
 }
 
@@ -163,10 +166,34 @@ static const char *crossing(const Datum *datum) {
                         text, root->name);
 }
 
+// Members of a struct lie apart, although one pointer may lead to all of them.
+static bool may_overlap(const Blocks *blocks, const Passage *passage, const Datum *datum,
+                        const Survey *rooted) {
+    bool is_based = base_of_root(blocks, datum->address.root) != NULL;
+    FOR_EACH(Datum, other, passage->data) {
+        if (other == datum || !(is_based || base_of_root(blocks, other->address.root)))
+            continue;
+        FOR_EACH(Access, own, datum->accesses)
+            FOR_EACH(Access, access, other->accesses)
+                if (own->is_write && lvalues_may_alias(blocks->facts, own->lvalue, access->lvalue))
+                    return true;
+    }
+    return !is_based && may_have_alias(blocks->region, rooted, &(Usage){.address = datum->address});
+}
+
+static bool is_followed(const Blocks *blocks, const Passage *passage, const Datum *datum) {
+    const Node *base = base_of_root(blocks, datum->address.root);
+    if (datum->address.root && !base)
+        return true;
+    bool is_fixed = base && !mentions_inner_variable(blocks, passage, base);
+    return (is_fixed || !first_store(datum)) &&
+           ((base && base->kind == NODE_DECAY) || !may_reach_local(blocks, datum));
+}
+
 static bool find_role(const Blocks *blocks, Passage *passage, Datum *datum, const Survey *survey) {
     const Access *store = first_store(datum);
     const Variable *root = datum->address.root;
-    if (!root && (store || may_reach_local(blocks, datum)))
+    if (!is_followed(blocks, passage, datum))
         return refuse(passage, ((Access *)datum->accesses->pdata[0])->node->location,
                       "it goes through a pointer that cannot be followed");
     if (!store)
@@ -174,7 +201,7 @@ static bool find_role(const Blocks *blocks, Passage *passage, Datum *datum, cons
     bool is_safe = false;
     if (!datum->address.is_pointee) {
         is_safe = find_local_role(blocks, passage, datum);
-    } else if (may_have_alias(blocks->region, survey, &(Usage){.address = datum->address})) {
+    } else if (may_overlap(blocks, passage, datum, survey)) {
         return refuse(passage, store->node->location,
                       arena_format("'%s' may overlap another array", root->name));
     } else {

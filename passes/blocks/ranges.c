@@ -104,7 +104,7 @@ static bool is_row_of_block(const Blocks *blocks, const Access *access, const Co
             if (around->parallel && around->counter && atom != loop->context->counter &&
                 depends_on(blocks->facts, atom->node, around->counter->node->variable))
                 return true;
-    return !access->address.is_pointee;
+    return !access->address.is_pointee || base_of_root(blocks, access->address.root);
 }
 
 // The rows that the loop reaches in every iteration bound its columns.

@@ -55,20 +55,25 @@ static bool find_length(const Blocks *blocks, const Datum *datum, Polynomial *le
         datum, polynomial_of(blocks->facts, make_count(array->type, innermost_element(array->type))), length);
 }
 
-static Node *column_declaration(Datum *datum, Polynomial length) {
-    const Variable *array = datum->address.root;
-    Type *type = innermost_element(array->type);
-    Node *declarations = make_block();
-    declarations->is_implicit = true;
+Variable *declare_array(Node *block, const Variable *model, Type *element, Polynomial length) {
     int64_t constant = 0;
-    if (!is_constant_polynomial(length, &constant))
-        type = array_of_extent(
-            type, declare_in(declarations, arena_format("%s_length", array->name), value_of(length)));
-    else if (constant > 1 || !is_scalar(type))
-        type = array_of(type, constant);
-    datum->column = new_variable(array->name, type, array->location);
-    datum->column->origin = array->origin;
-    node_append(declarations, located(make_declare(datum->column, NULL), array->location));
+    Type *type = is_constant_polynomial(length, &constant)
+                     ? array_of(element, MAX(constant, 1))
+                     : array_of_extent(element, declare_in(block, arena_format("%s_length", model->name),
+                                                           value_of(length)));
+    Variable *array = new_variable(model->name, type, model->location);
+    array->origin = model->origin;
+    node_append(block, located(make_declare(array, NULL), model->location));
+    block->is_implicit = true;
+    return array;
+}
+
+static Node *column_declaration(Datum *datum, Polynomial length) {
+    Type *element = innermost_element(datum->address.root->type);
+    Node *declarations = make_block();
+    datum->column = declare_array(declarations, datum->address.root, element, length);
+    if (is_scalar(element) && polynomials_equal(length, polynomial_constant(1)))
+        datum->column->type = element;
     return declarations;
 }
 
@@ -151,7 +156,7 @@ static bool has_lasting_effect(const Threader *threader, const ColumnLoop *loop)
                 loop_around(threader->blocks, datum->accesses->pdata[n]) == loop)
                 return true;
     }
-    return false;
+    return contains_kind(loop->statement, NODE_RETURN);
 }
 
 static const ColumnLoop *widest_loop(const Threader *threader, Side side) {

@@ -31,6 +31,13 @@ class Array:
     def parameter(self) -> str:
         return f"{self.element} *{self.name}" if self.is_flat else self.declaration()
 
+    def pointer(self, copies: str = "") -> str:
+        """Declares it as a pointer into the heap, to the array or to several copies of it."""
+        extents = self.extents()[not copies :]
+        declarator = f"(*{self.name})" + "".join(f"[{extent}]" for extent in extents)
+        size = " * ".join(filter(None, [f"sizeof({self.element})", copies, self.length()]))
+        return f"{self.element} {f'*{self.name}' if self.is_flat else declarator} = malloc({size})"
+
     def at(self, column: str, level: str = "0", species: str = "0") -> str:
         places = [{"m": species, "l": column}.get(axis, level) for axis in self.axes]
         if not self.is_flat:
@@ -103,6 +110,7 @@ class Scope:
     top: Lines = field(default_factory=list)
     scalars: list[str] = field(default_factory=list)  # of the block
     names: list[str] = field(default_factory=list)
+    heap: list[str] = field(default_factory=list)  # what the routine has yet to free
     is_nested: bool = False
 
     def fresh(self, stem: str) -> str:
@@ -113,6 +121,13 @@ class Scope:
         if self.declares_at_top:
             self.top.append(f"{declaration};")
         return [] if self.declares_at_top else [f"{declaration};"]
+
+    def add(self, array: Array, choices: Choices) -> Lines:
+        self.arrays.append(array)
+        if not choices.chance("is on the heap", 8):
+            return self.declare(array.declaration())
+        self.heap.append(array.name)
+        return [f"{array.pointer()};"]
 
     def header(self, form: str = "all") -> str:
         return self.blocking.header(self.counter, "" if self.declares_at_top else "int ", form)

@@ -106,12 +106,13 @@ def guarded_range(scope: Scope, choices: Choices) -> Lines:
 def early_return(scope: Scope, choices: Choices) -> Lines:
     blocking = scope.blocking
     test = choices.pick("test", [f"{blocking.last()} < {blocking.first()} + 2", "unset", "once[0] > 1.5"])
-    leave = controlled(f"if ({test})", ["return;"])
-    return (
-        braced(level_header("0", "2", False), surface_loop(scope, choices) + leave)
-        if choices.chance("in a loop", 20)
-        else leave
+    frees = [f"free({name});" for name in scope.heap]
+    leave, levels = braced(f"if ({test})", [*frees, "return;"]), level_header("0", "2", False)
+    complain = braced(
+        f"if ({operand(Point(scope, 'jk'), choices)} > 1.7)", ["once[1] = 7;", *frees, "return;"]
     )
+    ways = [leave, controlled(levels, controlled(scope.header(), complain))]
+    return choices.pick("way", [*ways, braced(levels, surface_loop(scope, choices) + leave)])
 
 
 def until_converged(scope: Scope, choices: Choices) -> Lines:
@@ -152,15 +153,17 @@ def small_table(scope: Scope, choices: Choices) -> Lines:
     return lines + braced(scope.header(), [*fill, use])
 
 
-def cleared_array(scope: Scope, choices: Choices) -> Lines:
-    array = Array(scope.fresh("z"), choices.pick("axes", ["kl", "l"]))
-    whole = controlled("for (int jl = 0; jl < nproma; jl++)", [f"{array.at('jl', 'jk')} = 0;"])
-    ways = [
-        [f"memset({array.name}, 0, sizeof {array.name});"],
-        controlled(level_header("0", "nlev", False), whole),
-    ]
-    scope.arrays.append(array)
-    return scope.declare(array.declaration()) + choices.pick("way", ways)
+def whole_array(scope: Scope, choices: Choices) -> Lines:
+    """Set in all its columns, and not only in the block's."""
+    array = Array(
+        scope.fresh("z"), choices.pick("axes", ["kl", "l", "lk"]), is_flat=choices.chance("is flat", 30)
+    )
+    rows = controlled("for (int jl = 0; jl < nproma; jl++)", [f"{array.at('jl', 'jk')} = 0;"])
+    size = f"sizeof(double) * {array.length()}"
+    ways = [[f"memset({array.name}, 0, {size});"], [f"memcpy({array.name}, t, {size});"]]
+    return scope.add(array, choices) + choices.pick(
+        "way", [*ways, controlled(level_header("0", "nlev", False), rows)]
+    )
 
 
 HAZARDS: list[Callable[[Scope, Choices], Lines]] = [
@@ -175,9 +178,11 @@ HAZARDS: list[Callable[[Scope, Choices], Lines]] = [
     unused_array,
     guarded_range,
     early_return,
+    early_return,
     until_converged,
     reduction,
     vector_routine,
     small_table,
-    cleared_array,
+    whole_array,
+    whole_array,
 ]

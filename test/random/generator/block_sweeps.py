@@ -55,6 +55,8 @@ def updates(point: Point, choices: Choices) -> Lines:
     lines = []
     if choices.chance("skips", 8):
         lines += controlled(f"if ({operand(point, choices / 'skip')} > 1)", ["continue;"])
+    if choices.chance("asserts", 4):
+        lines.append(f"assert({operand(point, choices / 'assertion')} < 1000);")
     if choices.chance("has temporary", 30):
         is_shared = point.scope.declares_at_top
         lines.append(f"{'' if is_shared else 'const double '}x = {formula(point, choices / 'temporary')};")
@@ -111,15 +113,13 @@ def work_array(scope: Scope, choices: Choices) -> Lines:
     point = Point(scope, "jk", species="jm" if "m" in array.axes else None)
     store = f"{array.at(scope.column(), 'jk', 'jm')} = {formula(point, choices / 'value')};"
     levels = level_header("0", "nlev", choices.chance("is downward", 10))
-    scope.arrays.append(array)
-    return scope.declare(array.declaration()) + nest(point, levels, [store], choices)
+    return scope.add(array, choices) + nest(point, levels, [store], choices)
 
 
 def surface_array(scope: Scope, choices: Choices) -> Lines:
     array = new_array(scope, "l", choices)
     store = f"{array.at(scope.column())} = {formula(Point(scope), choices / 'value')};"
-    scope.arrays.append(array)
-    return scope.declare(array.declaration()) + controlled(scope.header(), [store])
+    return scope.add(array, choices) + controlled(scope.header(), [store])
 
 
 def flux(scope: Scope, choices: Choices) -> Lines:

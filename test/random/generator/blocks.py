@@ -11,6 +11,7 @@ from .text import Lines, braced, controlled
 
 FIELDS = {"t": "kl", "q": "kl", "rate": "hl", "species": "mkl", "ground": "l"}
 BAND = "3 * nproma + 8"
+OVER_BLOCKS = "for (int b = 0; b < nblocks; b++)"
 # Each routine gets those of these that it uses.
 COMMON = {"once": "double *once", "band": "double *band", "events": "int *events"}
 HELPERS = """\
@@ -29,7 +30,7 @@ static void digest(const char *name, int count, const void *array) {
 
 def statements(scope: Scope, choices: Choices, most: int, hazards: int) -> Lines:
     """`hazards` is the percentage of statements that treat the block as a whole."""
-    lines = []
+    lines, inherited = [], len(scope.heap)
     kinds = {sweep: 8, work_array: 5, flux: 3, surface_loop: 1, surface_array: 1, level_by_level: 2}
     for own in choices.several("statement", 1 if scope.is_nested else 3, most):
         inner = replace(scope, arrays=list(scope.arrays), scalars=list(scope.scalars), is_nested=True)
@@ -41,6 +42,8 @@ def statements(scope: Scope, choices: Choices, most: int, hazards: int) -> Lines
             lines += call(inner, own / "routine", hazards)
         else:
             lines += choice(inner, own / "choice", hazards)
+    while len(scope.heap) > inherited:
+        lines.append(f"free({scope.heap.pop()});")
     return lines
 
 
@@ -56,7 +59,7 @@ def choice(scope: Scope, choices: Choices, hazards: int) -> Lines:
 def define(scope: Scope, name: str, choices: Choices, most: int, hazards: int) -> list[str]:
     """Returns the names of its parameters."""
     given = list(scope.arrays)
-    scope = replace(scope, top=[], scalars=[], declares_at_top=choices.chance("declares at top", 40))
+    scope = replace(scope, top=[], scalars=[], heap=[], declares_at_top=choices.chance("declares at top", 40))
     body = statements(scope, choices, most, hazards)
     body = [f"int {scope.counter};", "double x;", *scope.top, *body] if scope.declares_at_top else body
     parameters = {integer: f"int {integer}" for integer in scope.blocking.arguments()}
@@ -88,52 +91,80 @@ def sizes(blocking: Blocking, choices: Choices) -> tuple[Lines, Lines]:
     ]
 
 
-def allocation(array: Array) -> tuple[str, str]:
-    """The declaration of a field with all its blocks, and the expression for block `b`."""
-    memory = f"malloc(sizeof({array.element}) * nblocks * {array.length()})"
-    if array.is_flat:
-        return f"{array.element} *{array.name} = {memory};", f"{array.name} + b * {array.length()}"
-    return f"{replace(array, name=f'(*{array.name})').declaration()} = {memory};", f"{array.name}[b]"
+class Storage:
+    """Keeps each field in one array for all blocks, or each block in a struct of arrays or of pointers."""
+
+    def __init__(self, blocking: Blocking, fields: list[Array], choices: Choices) -> None:
+        kinds = {"arrays": 4, "pointers": 1, "members": 2 * blocking.has_fixed_sizes}
+        self.fields, self.kind = fields, choices.weighted("kind", kinds)
+
+    def of_block(self, array: Array) -> str:
+        if self.kind != "arrays":
+            return f"blocks[b].{array.name}"
+        return f"{array.name} + b * {array.length()}" if array.is_flat else f"{array.name}[b]"
+
+    def record(self) -> Lines:
+        if self.kind == "arrays":
+            return []
+        members = [
+            f"void *{a.name};" if self.kind == "pointers" else f"{a.declaration()};" for a in self.fields
+        ]
+        return [*braced("static struct", members), "blocks[nblocks];"]
+
+    def creation(self) -> Lines:
+        if self.kind == "arrays":
+            return [f"{a.pointer('nblocks')};" for a in self.fields]
+        lines = [f"{self.of_block(a)} = malloc(sizeof({a.element}) * {a.length()});" for a in self.fields]
+        return braced(OVER_BLOCKS, lines) if self.kind == "pointers" else []
+
+    def destruction(self) -> Lines:
+        if self.kind == "arrays":
+            return [f"free({array.name});" for array in self.fields]
+        lines = [f"free({self.of_block(array)});" for array in self.fields]
+        return braced(OVER_BLOCKS, lines) if self.kind == "pointers" else []
+
+
+def region(arguments: list[str], choices: Choices) -> Lines:
+    pragma = "#pragma hybrid parallelRegion domName(b, jl)" + " reduction(+: events)" * (
+        "&events" in arguments
+    )
+    lines = [pragma, *controlled(OVER_BLOCKS, [f"scheme({', '.join(arguments)});"])]
+    return braced("for (int step = 0; step < 2; step++)", lines) if choices.chance("has steps", 30) else lines
 
 
 def generate(choices: Choices) -> dict[str, str]:
     """Returns the text of each file."""
-    blocking = Blocking(choices / "blocking")
-    flat = choices.pick("flat", [0, 0, 30, 100])
-    fields = [
-        Array(name, axes, is_flat=choices.chance(f"{name} is flat", flat)) for name, axes in FIELDS.items()
-    ]
+    blocking, flat = Blocking(choices / "blocking"), choices.pick("flat", [0, 0, 30, 100])
     top = Array("top", "l", "int")
-    scope = Scope(blocking, [top, *fields], [])
+    reals = [Array(name, axes, is_flat=choices.chance(f"flat {name}", flat)) for name, axes in FIELDS.items()]
+    scope, storage = Scope(blocking, [top, *reals], []), Storage(blocking, [top, *reals], choices / "storage")
     parameters = define(scope, "scheme", choices / "scheme", 8, choices.pick("hazards", [0, 10, 20, 40]))
 
-    head, main = sizes(blocking, choices / "sizes")
-    main += [allocation(array)[0] for array in (top, *fields)]
-    main += [f"double once[nblocks][2], band[nblocks][{BAND}];", "int events = 0;"]
-    lengths = {array.name: array.length() for array in fields} | {"once": "2", "band": f"({BAND})"}
-    main += [
-        f"fill(nblocks * {length}, {name}, {salt});" for salt, (name, length) in enumerate(lengths.items())
-    ]
-    main += controlled("for (int n = 0; n < nblocks * nproma; n++)", ["((int *)top)[n] = n * 5 % nlev;"])
-
-    arguments = blocking.arguments() | {array.name: allocation(array)[1] for array in (top, *fields)}
+    arguments = blocking.arguments() | {array.name: storage.of_block(array) for array in storage.fields}
     arguments |= {"once": "once[b]", "band": "band[b]", "events": "&events"}
-    clause = " reduction(+: events)" * ("events" in parameters)
-    region = controlled(
-        "for (int b = 0; b < nblocks; b++)", [f"scheme({', '.join(map(arguments.__getitem__, parameters))});"]
+    lengths = {array.name: array.length() for array in reals} | {"once": "2", "band": BAND}
+    fills = [
+        f"fill({length}, {arguments[name]}, b + {salt});"
+        for salt, (name, length) in enumerate(lengths.items())
+    ]
+    fills += controlled(
+        "for (int n = 0; n < nproma; n++)", [f"((int *){arguments['top']})[n] = (n + b) * 5 % nlev;"]
     )
-    region.insert(0, f"#pragma hybrid parallelRegion domName(b, jl){clause}")
-    main += (
-        braced("for (int step = 0; step < 2; step++)", region) if choices.chance("has steps", 30) else region
-    )
+    digests = [f'digest("{name}", {length}, {arguments[name]});' for name, length in lengths.items()]
 
-    main += [f'digest("{name}", nblocks * {length}, {name});' for name, length in lengths.items()]
+    constants, main = sizes(blocking, choices / "sizes")
+    main += [*storage.creation(), f"double once[nblocks][2], band[nblocks][{BAND}];", "int events = 0;"]
+    main += braced(OVER_BLOCKS, fills) + region([arguments[name] for name in parameters], choices)
     main += [
+        *braced(OVER_BLOCKS, digests),
         'printf("%d events\\n", events);',
-        *(f"free({array.name});" for array in (top, *fields)),
+        *storage.destruction(),
         "return 0;",
     ]
-    head = [*HEADERS, *(f'#pragma GCC diagnostic ignored "-W{name}"' for name in QUIET), "", *head]
-    return {
-        "main.c": joined(head, [HELPERS], *scope.routines, braced("int main(int argc, char **argv)", main))
-    }
+    head = [
+        "#include <assert.h>",
+        *HEADERS,
+        *(f'#pragma GCC diagnostic ignored "-W{name}"' for name in QUIET),
+    ]
+    whole = braced("int main(int argc, char **argv)", main)
+    return {"main.c": joined(head, constants + storage.record(), [HELPERS], *scope.routines, whole)}
