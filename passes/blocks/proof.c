@@ -166,6 +166,11 @@ static const char *crossing(const Datum *datum) {
                         text, root->name);
 }
 
+// A parameter may point to what any caller passes, but its definition here to less.
+static const Node *traced(const Blocks *blocks, const Access *access) {
+    return base_of_root(blocks, access->address.root) ? access->address.element : access->lvalue;
+}
+
 // Members of a struct lie apart, although one pointer may lead to all of them.
 static bool may_overlap(const Blocks *blocks, const Passage *passage, const Datum *datum,
                         const Survey *rooted) {
@@ -175,7 +180,8 @@ static bool may_overlap(const Blocks *blocks, const Passage *passage, const Datu
             continue;
         FOR_EACH(Access, own, datum->accesses)
             FOR_EACH(Access, access, other->accesses)
-                if (own->is_write && lvalues_may_alias(blocks->facts, own->lvalue, access->lvalue))
+                if (own->is_write &&
+                    lvalues_may_alias(blocks->facts, traced(blocks, own), traced(blocks, access)))
                     return true;
     }
     return !is_based && may_have_alias(blocks->region, rooted, &(Usage){.address = datum->address});

@@ -306,8 +306,10 @@ static void plan_changes(Threader *threader) {
     Passage *passage = threader->passage;
     const ColumnLoop *first = passage->loops->pdata[0];
     Type *type = &type_int;
-    FOR_EACH(ColumnLoop, loop, passage->loops)
+    FOR_EACH(ColumnLoop, loop, passage->loops) {
+        first = loop->is_named && !first->is_named ? loop : first;
         type = types_equal(loop->header.counter->type, &type_int) ? type : &type_long;
+    }
     threader->column = new_variable(first->header.counter->name, type, first->statement->location);
     threader->fallback = passage->checks->len > 0 ? sequential_copy(passage) : NULL;
     FOR_EACH(Datum, datum, passage->data)
