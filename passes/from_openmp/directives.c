@@ -2,7 +2,7 @@
 #include "from_openmp/from_openmp.h"
 
 #include "analysis/call_graph.h"
-#include "host/teams.h"
+#include "analysis/points_to.h"
 #include "host/tokens.h"
 #include "support/diagnostics.h"
 
@@ -68,7 +68,8 @@ static const char *refusal_of_pragma(const Token *token) {
 
 static const char *refusal_of_function(const Function *function) {
     const char *name = function->name;
-    if (function->body || !g_str_has_prefix(name, "omp_") || g_str_has_prefix(name, "omp_get_wt"))
+    if (function->body || !g_str_has_prefix(name, "omp_") || g_str_has_prefix(name, "omp_get_wt") ||
+        is_answered_for_one_thread(function))
         return NULL;
     return arena_format(
         strstr(name, "_lock")
@@ -85,37 +86,72 @@ static void refuse(const Directive *directive, Location location, const char *re
     report_note(directive->location, "--from-openmp makes a region of this loop");
 }
 
-static void check_code(const Directive *directive, const Unit *unit, Node *tree, GHashTable *seen) {
+static void check_code(const Directive *directive, const Unit *unit, Node *tree) {
     for (int index = tree->span.first; index < tree->span.last; index++)
         if (token_at(unit, index)->kind == TOKEN_OMP_PRAGMA)
             refuse(directive, token_location(unit, index), refusal_of_pragma(token_at(unit, index)));
     FOR_EACH_NODE(node, tree)
         if (node->kind == NODE_FUNCTION)
             refuse(directive, node->location, refusal_of_function(node->function));
-        else if (node->kind == NODE_VARIABLE && node->variable->declarations &&
-                 g_hash_table_add(seen, node->variable) && has_threadprivate_pragma(node->variable))
-            refuse(directive, node->location,
-                   arena_format("a region has no threads that could keep the threadprivate '%s'; remove that "
-                                "pragma, since scratch becomes private by itself",
-                                node->variable->name));
 }
 
 static void adopt(Function *function, Node *region) {
     int errors = error_count();
     name_loops(function, region);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    find_doubt(region, token_at(function->unit, region->directive->token));
     g_autoptr(GPtrArray) callees = reachable_functions(region);
-    check_code(region->directive, function->unit, region->children[0], seen);
+    check_code(region->directive, function->unit, region->children[0]);
     FOR_EACH(Function, callee, callees)
         if (callee->body)
-            check_code(region->directive, callee->unit, callee->body, seen);
+            check_code(region->directive, callee->unit, callee->body);
     region->directive->is_faulty |= error_count() > errors;
 }
 
+bool is_openmp_loop(const Node *node) {
+    return node->kind == NODE_REGION && node->directive->is_from_openmp;
+}
+
+// An `omp parallel for` has a team of its own.
+void add_shared_loops(GPtrArray *regions, const Unit *unit, Node *tree) {
+    FOR_EACH_NODE(node, tree)
+        if (is_openmp_loop(node) && !is_omp_directive(token_at(unit, node->directive->token), "parallel"))
+            g_ptr_array_add(regions, node);
+}
+
+static void adopt_team(Program *program, const Team *team) {
+    const Token *pragma = token_at(team->function->unit, team->token);
+    g_autoptr(GPtrArray) callees = reachable_functions(team->statement);
+    g_autoptr(GPtrArray) regions = g_ptr_array_new();
+    add_shared_loops(regions, team->function->unit, team->statement);
+    FOR_EACH(Function, callee, callees)
+        add_shared_loops(regions, callee->unit, callee->body);
+    if (regions->len == 0)
+        return;
+    FOR_EACH(Node, region, regions)
+        find_doubt(region, pragma);
+    add_memory_of_team(program, team, regions);
+    check_slots(program, team);
+    check_lost_copies(team);
+}
+
 void adopt_openmp_loops(Program *program) {
-    FOR_EACH(Function, function, program->functions)
+    FOR_EACH(Variable, variable, program->variables)
+        variable->is_thread_local |= variable->declarations && has_threadprivate_pragma(variable);
+    g_autoptr(GPtrArray) regions = g_ptr_array_new();
+    FOR_EACH(Function, function, program->functions) {
+        g_autoptr(GPtrArray) teams = g_ptr_array_new();
+        find_teams(function, teams);
+        FOR_EACH(Team, team, teams)
+            if (!is_omp_directive(token_at(function->unit, team->token), "for loop distribute"))
+                adopt_team(program, team);
+        if (teams->len == 0 && is_entry_point(function))
+            add_memory_of_orphans(program, function);
         FOR_EACH_NODE(node, function->body)
-            if (node->kind == NODE_REGION && node->directive->is_from_openmp && !node->directive->is_faulty)
+            if (is_openmp_loop(node) && !node->directive->is_faulty) {
                 adopt(function, node);
-    find_own_memory(program);
+                add_memory_of_loop(program, function, node);
+                g_ptr_array_add(regions, node);
+            }
+    }
+    settle_team_size(program, regions);
 }

@@ -195,19 +195,3 @@ void add_inner_loops(Region *region) {
         make_parallel(region, &g_array_index(additions, Addition, n));
     update_survey(&region->survey, region->body);
 }
-
-void check_conditional_loops(Region *region) {
-    const Directive *directive = region->nest->directive;
-    FOR_EACH(Context, loop, region->survey.contexts) {
-        if (!directive->needs_proof || !loop->parallel || !loop->counter)
-            continue;
-        Premises premises = {0};
-        const char *link = find_link(region, loop, &premises);
-        if (link || premises.needs_separate_arrays)
-            report_error(
-                directive->location,
-                "a region always runs in parallel, and this 'if' clause may guard against a dependence "
-                "through %s; remove the clause if there is none",
-                link ? arena_format("'%s'", link) : "arrays that overlap");
-    }
-}

@@ -107,15 +107,23 @@ static Operator accumulation_of(const Access *store) {
                                       : OP_NONE;
 }
 
-// OP_NONE unless all stores accumulate in one way, and all loads may serve the store after them.
+// Whether the load lies in the store, or in a test that leads to it.
+static bool serves(const Access *load, const Access *store) {
+    bool is_inside = contains_node(store->node, load->node);
+    for (const Context *branch = store->context; branch; branch = branch->outer)
+        is_inside |=
+            branch->node->kind == NODE_IF && contains_node(branch->node->children[IF_CONDITION], load->node);
+    return is_inside && nodes_equal(load->lvalue, store->lvalue);
+}
+
+// OP_NONE unless all stores accumulate in one way, and each load serves the store after it.
 static Operator common_operator(const Group *group) {
     Operator op = accumulation_of(group->first);
     const Access *next_store = NULL;
     for (guint n = group->usage.accesses->len; n-- > 0;) {
         const Access *access = group->usage.accesses->pdata[n];
         next_store = access->is_write ? access : next_store;
-        if (access->is_write ? accumulation_of(access) != op
-                             : next_store && !nodes_equal(access->lvalue, next_store->lvalue))
+        if (access->is_write ? accumulation_of(access) != op : !next_store || !serves(access, next_store))
             return OP_NONE;
     }
     return op;
@@ -145,6 +153,7 @@ static Node *named_clause(const Group *group) {
     if (!item)
         return NULL;
     item->op = group->item->op;
+    item->cause = group->item->cause;
     return new_clause(item, target, section, group->clause->location);
 }
 
@@ -156,6 +165,8 @@ static void add_reduction(Group *group, Operator op) {
     bool needs_tally = is_tallied(region->options, op, group->first->lvalue->type);
     bool needs_copy = needs_tally || (!is_on_device(region) && !group->is_guarded);
     group->item->op = op;
+    group->item->cause =
+        group->is_guarded ? "its updates are atomic or critical" : "each thread had a partial result there";
     Node *clause = needs_copy ? named_clause(group) : NULL;
     group->item->needs_no_copy = !clause;
     if (needs_tally && !clause) {
@@ -174,16 +185,7 @@ static void add_reduction(Group *group, Operator op) {
     clause->op = op;
     node_append(group->usage.loop->parallel, clause);
     note_finding(region->options, region->nest, "reduced", location, "'%s' with %s, since %s", name,
-                 operator_spelling(op),
-                 group->is_guarded ? "its updates are atomic or critical"
-                                   : "each thread had a partial result there");
-}
-
-static bool is_only_updated(const Usage *usage) {
-    FOR_EACH(Access, access, usage->accesses)
-        if (access->is_write && !access->is_read && !reads(access->node->children[1], access->lvalue))
-            return false;
-    return true;
+                 operator_spelling(op), group->item->cause);
 }
 
 static void check_guarded_stores(const Group *group) {
@@ -197,13 +199,33 @@ static void check_guarded_stores(const Group *group) {
             group->item->target_text);
 }
 
+// Where an iteration, before it has stored anything, may read what an earlier one of its thread left. Later
+// reads are trusted, as those after stores through a permutation must be.
+static const Access *carrying_read(const Usage *usage) {
+    FOR_EACH(Access, read, usage->accesses) {
+        if (!read->is_read)
+            break;
+        FOR_EACH(Access, write, usage->accesses)
+            if (write->is_write && may_conflict(usage->facts, usage->loop, read, write))
+                return read;
+    }
+    return NULL;
+}
+
 // Behind a table of pointers, a place that follows the loop's counter is trusted to be the iteration's own.
 static void make_scratch(const Group *group) {
     const Usage *usage = &group->usage;
-    if (usage->address.root && !is_only_updated(usage))
+    const Access *read = usage->address.root ? carrying_read(usage) : NULL;
+    if (read)
+        report_error(location_of(read),
+                     "each thread carries its own '%s' from one iteration to the next, which a region can "
+                     "keep only as a "
+                     "reduction; set it first in each iteration, or update it with just one of + * min max & "
+                     "| ^ && ||",
+                     group->item->target_text);
+    else if (usage->address.root)
         add_unique(group->region->own_roots, usage->address.root);
-    else if (usage->address.root ||
-             !address_depends_on(usage->facts, group->first->lvalue, usage->loop->counter->node->variable))
+    else if (!address_depends_on(usage->facts, group->first->lvalue, usage->loop->counter->node->variable))
         report_error(
             group->clause->location,
             "each thread has its own '%s', which a region can keep only as an array of scratch or as a "
@@ -211,12 +233,28 @@ static void make_scratch(const Group *group) {
             group->item->target_text);
 }
 
-static void adopt_group(Group *group) {
+// Whether each loop that `collapse` names keeps its iterations apart.
+static bool is_divided(const Group *group) {
     const Usage *usage = &group->usage;
-    Operator op = common_operator(group);
-    bool is_divided = usage->address.root && are_divided(usage->facts, usage->loop, usage->accesses, NULL);
-    if (is_divided)
+    if (!usage->address.root)
+        return false;
+    FOR_EACH(Context, loop, group->region->survey.contexts) {
+        if (!loop->parallel || !loop->counter)
+            continue;
+        g_autoptr(GPtrArray) inside = g_ptr_array_new();
+        FOR_EACH(Access, access, usage->accesses)
+            if (lies_in(access->context, loop))
+                g_ptr_array_add(inside, access);
+        if (!are_divided(usage->facts, loop, inside, NULL))
+            return false;
+    }
+    return true;
+}
+
+static void adopt_group(Group *group) {
+    if (is_divided(group))
         return;
+    Operator op = common_operator(group);
     if (op != OP_NONE)
         add_reduction(group, op);
     else if (group->is_own)

@@ -125,22 +125,21 @@ static const Node *dividing_use(Node *node, GPtrArray *carriers) {
     return use;
 }
 
-static void check_thread_numbers(const Team *team, GPtrArray *callees) {
-    g_autoptr(GPtrArray) carriers = g_ptr_array_new();
-    for (guint n = 0; n <= callees->len; n++) {
-        Node *tree = n ? ((Function *)callees->pdata[n - 1])->body : team->statement;
+static void check_thread_numbers(const Team *team, const char *cause) {
+    g_autoptr(GPtrArray) carriers = find_carriers(team->statement);
+    g_autoptr(GPtrArray) trees = trees_run_by(team->statement);
+    FOR_EACH(Node, tree, trees)
         FOR_EACH_NODE(node, tree) {
             const Node *use = dividing_use(node, carriers);
-            if (use) {
-                report_error(use->location,
-                             "work is divided by thread number in an 'omp parallel' that reaches a "
-                             "region and so has one thread; loop over all of it, in a region");
-                report_note(token_location(team->function->unit, team->token), "the team starts here");
-                return;
-            }
-            follow_thread_number(node, carriers);
+            if (!use)
+                continue;
+            report_error(use->location,
+                         "work is divided by thread number in an 'omp parallel' that %s and so has one "
+                         "thread; loop over all of it, in a region",
+                         cause);
+            report_note(token_location(team->function->unit, team->token), "the team starts here");
+            return;
         }
-    }
 }
 
 static void erase_clause(GString *text, const char *name) {
@@ -174,7 +173,7 @@ static void dissolve(Survey *survey, const Team *team) {
 static void adapt_other_pragmas(const Survey *survey, Unit *unit) {
     for (int index = 1; index < (int)unit->tokens->len; index++) {
         const Token *token = token_at(unit, index);
-        if (is_omp_directive(token, "target teams distribute") &&
+        if (is_omp_directive(token, "target teams distribute requires") &&
             g_hash_table_add(survey->retired, (void *)token))
             retire_pragma(unit, index);
         else if (keeps_guards(survey->options) && survey->options->is_reproducible &&
@@ -195,11 +194,15 @@ void retire_openmp_pragmas(Program *program, GPtrArray *nests, const Options *op
     FOR_EACH(Team, team, teams) {
         g_autoptr(GPtrArray) callees = reachable_functions(team->statement);
         if (must_be_alone(&survey, team, callees)) {
-            check_thread_numbers(team, callees);
+            check_thread_numbers(team, "reaches a region");
             if (options->reads_openmp)
                 dissolve(&survey, team);
             else
                 make_alone(team);
+        } else if (program->has_one_thread) {
+            if (!asks_team_size(program))
+                check_thread_numbers(team, "may share its threads' memory with a region");
+            dissolve(&survey, team);
         }
     }
     if (options->reads_openmp)

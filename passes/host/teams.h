@@ -18,8 +18,13 @@ Node *statement_after(Node *body, int index);
 bool is_guard(const Token *token);
 bool has_threadprivate_pragma(const Variable *variable);
 
-// `carriers` lists the variables that are computed from the thread's number.
+// Whether it asks OpenMP how many threads there are.
+bool asks_team_size(const Program *program);
+// The tree, and the bodies of all that it may call. The caller owns the list.
+GPtrArray *trees_run_by(Node *tree);
+
+// The variables, members and functions that give a value which is computed from the thread's number, in a
+// tree and all that it calls. The caller owns the list.
+GPtrArray *find_carriers(Node *tree);
 // Finds a use of one of them, or of omp_get_thread_num; else NULL.
 const Node *thread_number_in(Node *tree, GPtrArray *carriers);
-// Adds the variable that the node itself passes the number to.
-void follow_thread_number(Node *node, GPtrArray *carriers);

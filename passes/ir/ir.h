@@ -169,6 +169,7 @@ typedef struct {
     Node *start, *length; // of a section; else NULL
     const char *target_text, *start_text, *length_text; // the same as C, with macros expanded
     // For a reduction that --from-openmp found; see from_openmp/updates.c.
+    const char *cause;   // for messages
     bool is_scattered;   // `target` is one update, and stands for the `member` of all elements of its array
     const Field *member; // NULL for whole elements
     bool needs_no_copy;  // on the CPU, where its updates stay as they are
@@ -200,7 +201,7 @@ typedef struct {
 
     // For an `omp for` under --from-openmp; see from_openmp/from_openmp.h.
     bool is_from_openmp;
-    bool needs_proof; // an `if` clause may guard against dependences
+    const char *doubt; // the clause, such as `if(safe)`, that may guard against dependences; else NULL
     int collapse;
     GPtrArray *copied;      // of ClauseItem: firstprivate and lastprivate
     GPtrArray *own_objects; // of Object, by id: the memory of which each thread may have had its own
@@ -326,6 +327,7 @@ typedef struct {
     GPtrArray *functions; // those defined in the user's files, and those that they mention
     GPtrArray *variables; // with static storage, likewise
     GPtrArray *objects;   // set by the points-to analysis
+    bool has_one_thread;  // in all its teams; see from_openmp/one_thread.c
 } Program;
 
 G_END_DECLS

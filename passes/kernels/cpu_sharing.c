@@ -1,4 +1,5 @@
 // Tells the `openmp` target, in terms of the user's own variables, what each thread needs of its own.
+#include "analysis/accumulation.h"
 #include "analysis/call_graph.h"
 #include "explain/explain.h"
 #include "kernels/sharing.h"
@@ -55,10 +56,33 @@ void report_serial(Region *region, const Usage *usage, const char *reason) {
         region->nest->serial_reason = reason;
 }
 
-static bool is_reached_in_callee(const Survey *survey, const Node *clause) {
+// Whether the lvalue names the target, itself or in the definition of a pointer.
+static bool leads_through(const Nest *nest, Node *lvalue, const Node *target) {
+    FOR_EACH_NODE(node, nest->loop)
+        if (node->kind == NODE_DECLARE && node->variable->type->kind == TYPE_POINTER &&
+            mentions(lvalue, node->variable) && reads(node->children[0], target))
+            return true;
+    return reads(lvalue, target);
+}
+
+// A copy takes the place of the target's text, which `q->sum` and `sums[n]` do not show for `s.sum` and
+// `sums[2]`.
+static bool is_spelled_alike(const Nest *nest, const Access *store, const Node *target) {
+    Location place = store->node->location;
+    bool is_found = false;
+    FOR_EACH_NODE(node, nest->loop)
+        if (stored_lvalue(node) && node->location.line == place.line && node->location.column == place.column)
+            is_found |= leads_through(nest, stored_lvalue(node), target);
+    return is_found;
+}
+
+static bool is_reached_otherwise(const Region *region, const Node *clause) {
+    const Survey *survey = &region->survey;
     Section section = section_of(survey->facts, clause);
     FOR_EACH(Access, access, survey->accesses)
-        if (access->node->location.call && may_lie_in(access, clause, &section))
+        if (may_lie_in(access, clause, &section) &&
+            (access->node->location.call ||
+             (access->is_write && !is_spelled_alike(region->nest, access, clause->item->target))))
             return true;
     return false;
 }
@@ -168,7 +192,7 @@ void describe_sharing(Region *region) {
                                       .item = clause->item,
                                       .is_overstepped = is_overstepped(region, clause),
                                       .is_named_in_callee = clause->item->target->kind != NODE_VARIABLE &&
-                                                            is_reached_in_callee(&survey, clause)});
+                                                            is_reached_otherwise(region, clause)});
     }
     FOR_EACH(Scratch, scratch, region->scratches)
         if (!scratch->usage->clause)

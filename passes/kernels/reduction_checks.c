@@ -34,7 +34,9 @@ static void refuse(Check *check, const Node *node, const char *problem) {
     report_error(node->location.file ? node->location : check->clause->location,
                  "'%s' is reduced with %s, but %s", check->clause->item->target_text,
                  operator_spelling(check->clause->op), problem);
-    report_note(check->clause->location, "the reduction is here");
+    const char *cause = check->clause->item->cause;
+    report_note(check->clause->location, "%s",
+                cause ? arena_format("it is a reduction since %s", cause) : "the reduction is here");
 }
 
 static bool is_partial(const Check *check, const Node *node) {

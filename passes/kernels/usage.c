@@ -169,8 +169,9 @@ static bool has_covered_read(const Usage *usage) {
 
 // A subscript that is computed from the loop's counter is trusted to differ between iterations.
 bool is_scratch(const Region *region, const Usage *usage) {
-    if (usage->clause || (g_ptr_array_find(region->own_roots, usage->address.root, NULL) &&
-                          usage->loop->parallel == outermost_loop(region)))
+    const Node *parallel = usage->loop->parallel;
+    bool is_named = parallel && parallel->directive && !parallel->is_implicit;
+    if (usage->clause || (is_named && g_ptr_array_find(region->own_roots, usage->address.root, NULL)))
         return true;
     Atom *counter = usage->loop->counter;
     FOR_EACH(Access, access, usage->accesses)

@@ -1,7 +1,8 @@
 // An inner loop joins the threads only if it is independent, or in the form whose launch checks the rest: the
 // pragma promises nothing about it. Some calls here pass arrays or rows that overlap.
 // RUN: %compare --options=--from-openmp %s
-// RUN: hybridc translate --target=emulate --from-openmp --remarks -o %t %s 2>&1 | grep ' the region' | FileCheck %s
+// RUN: hybridc translate --target=emulate --from-openmp --remarks -o %t %s 2>&1 | grep ' the region' >%t.txt
+// RUN: FileCheck %s --implicit-check-not='is added' <%t.txt
 #include "Inputs/fields.h"
 
 #include <assert.h>
@@ -28,12 +29,11 @@ static void add_windows(int nx, int ny, int hop, double *a) {
 }
 
 static void relax(int nx, int nz, double row[nx][nz]) {
-    // CHECK: :[[@LINE+1]]:{{.*}} 'i' is added {{.*}} independent{{$}}
+    // CHECK: :[[@LINE+1]]:{{.*}} 'i' is added
     EACH(i, nx) {
         assert(row[i][0] > 0);
         if (i % 5 == 0)
             continue;
-        // CHECK: :[[@LINE+1]]:{{.*}} not added {{.*}} may link
         for (int k = 1; k < nz; k++)
             row[i][k] += 0.1 * row[i][k - 1] + 0.1 * row[i][nz - 1];
     }

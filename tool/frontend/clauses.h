@@ -53,8 +53,13 @@ Directive *new_directive(Location location);
 // Reads from after `hybrid` to the end of the line. Malformed clauses are reported and left out.
 std::optional<Pragma> read_pragma(clang::Preprocessor &preprocessor, clang::SourceLocation location);
 
-// openmp.cpp: the same from `omp` on. Only a directive that divides a loop gives a result.
-std::optional<Pragma> read_openmp_pragma(clang::Preprocessor &preprocessor, clang::SourceLocation location);
+struct OpenmpLine {
+    std::string text;           // with macros expanded
+    std::optional<Pragma> loop; // if it divides one
+};
+
+// openmp.cpp: the same from `omp` on.
+OpenmpLine read_openmp_pragma(clang::Preprocessor &preprocessor, clang::SourceLocation location);
 
 // The tokens as C, with each spelled by `spell`.
 std::string text_of(const clang::Preprocessor &preprocessor, llvm::ArrayRef<clang::Token> tokens,

@@ -130,6 +130,7 @@ ClauseItem *Converter::clause_item(const ItemSyntax &syntax, const Operands &ope
              syntax.target.text,
              syntax.start.text,
              syntax.length.text,
+             nullptr,
              false,
              nullptr,
              false};

@@ -132,7 +132,9 @@ class RecordAction : public clang::ASTFrontendAction {
         TokenRecorder &tokens = attach(std::make_unique<TokenRecorder>(compiler.getPreprocessor(), places));
         Markers markers(compiler, tokens);
         if (job.sources[unit].reads_openmp)
-            tokens.openmp_reader = [&](clang::SourceLocation location) { markers.read_openmp(location); };
+            tokens.openmp_reader = [&](clang::SourceLocation location) {
+                return markers.read_openmp(location);
+            };
         parse(places, tokens, markers);
         if (reporter.getNumErrors() > 0 || !check_constants(compiler.getASTContext(), reporter.doubts))
             return;

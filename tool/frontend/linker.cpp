@@ -227,7 +227,7 @@ Program *Linker::finish() {
         for (Function *function : functions)
             function->is_library |= named.name == function->name;
     Program *program = ARENA_NEW(Program);
-    *program = {to_list(units), to_list(functions), to_list(variables), g_ptr_array_new()};
+    *program = {to_list(units), to_list(functions), to_list(variables), g_ptr_array_new(), false};
     return program;
 }
 

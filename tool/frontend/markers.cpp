@@ -130,9 +130,11 @@ void Markers::HandlePragma(clang::Preprocessor & /*preprocessor*/, clang::Pragma
         mark(std::move(*pragma));
 }
 
-void Markers::read_openmp(SourceLocation location) {
-    if (std::optional<Pragma> pragma = read_openmp_pragma(preprocessor, location))
-        mark(std::move(*pragma));
+std::string Markers::read_openmp(SourceLocation location) {
+    OpenmpLine line = read_openmp_pragma(preprocessor, location);
+    if (line.loop)
+        mark(std::move(*line.loop));
+    return line.text;
 }
 
 void Markers::mark(Pragma pragma) {

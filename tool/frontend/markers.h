@@ -27,7 +27,7 @@ class Markers : public clang::PragmaHandler {
     // Takes each token that the parser gets. Returns whether it belongs to a marker.
     bool observe(const clang::Token &token);
     // Reads the `omp` pragma that starts there, and marks it if it makes a region.
-    void read_openmp(clang::SourceLocation location);
+    std::string read_openmp(clang::SourceLocation location);
     // The pragma whose marker starts there, or null.
     Pragma *pragma_at(clang::SourceLocation location);
     void link_library_names(Linker &linker) const;

@@ -16,14 +16,14 @@ using llvm::StringRef;
 
 // In the order in which a combined directive has them.
 constexpr StringRef construct_names[] = {"target", "teams", "distribute", "parallel", "for", "loop", "simd"};
-constexpr StringRef read_clauses[] = {"collapse",     "reduction",   "private",
-                                      "firstprivate", "lastprivate", "if"};
-// These say where and when iterations run, or what the translator finds by itself.
+constexpr StringRef read_clauses[] = {"collapse", "reduction", "private", "firstprivate", "lastprivate"};
+// These say where and when iterations run, or what the translator finds by itself. The passes read `if`.
 constexpr StringRef idle_clauses[] = {
     "schedule",    "nowait",        "shared",          "default",    "num_threads", "proc_bind",
     "order",       "allocate",      "copyin",          "aligned",    "safelen",     "simdlen",
     "nontemporal", "bind",          "dist_schedule",   "num_teams",  "device",      "thread_limit",
-    "map",         "is_device_ptr", "has_device_addr", "defaultmap", "depend",      "uses_allocators"};
+    "map",         "is_device_ptr", "has_device_addr", "defaultmap", "depend",      "uses_allocators",
+    "if"};
 
 bool is_openmp_keyword(StringRef word, Tokens before, int depth, StringRef clause) {
     if (depth == 0)
@@ -39,6 +39,9 @@ class OpenmpReader {
         pragma.location = location;
     }
     std::optional<Pragma> read();
+    std::string text() const {
+        return text_of(preprocessor, line);
+    }
 
   private:
     void error(const clang::Token &token, const llvm::Twine &message) const;
@@ -123,10 +126,6 @@ void OpenmpReader::read_clause(const clang::Token &word, Tokens arguments) {
         pragma.collapse.tokens = arguments;
     else if (name == "reduction")
         read_reduction(word, arguments);
-    else if (name == "if") // a threshold on the size says nothing about dependences
-        pragma.directive->needs_proof |= llvm::none_of(unmodified, [](const clang::Token &token) {
-            return token.isOneOf(tok::less, tok::lessequal, tok::greater, tok::greaterequal);
-        });
     else
         read_items(word, unmodified, OP_NONE, name == "private" ? pragma.privates : pragma.copies);
 }
@@ -189,8 +188,9 @@ std::optional<Pragma> OpenmpReader::read() {
 
 } // namespace
 
-std::optional<Pragma> read_openmp_pragma(clang::Preprocessor &preprocessor, clang::SourceLocation location) {
-    return OpenmpReader(preprocessor, location).read();
+OpenmpLine read_openmp_pragma(clang::Preprocessor &preprocessor, clang::SourceLocation location) {
+    OpenmpReader reader(preprocessor, location);
+    return {reader.text(), reader.read()};
 }
 
 } // namespace frontend

@@ -151,10 +151,13 @@ void TokenRecorder::PragmaDirective(SourceLocation location, clang::PragmaIntrod
                      : end_offset(sources.getExpansionRange(lexer.getSourceLocation()).getEnd());
     if (llvm::is_contained(parsed_pragmas, text.first_word))
         return;
-    if (token->kind == TOKEN_OMP_PRAGMA && openmp_reader)
-        openmp_reader(location);
-    else
+    if (token->kind == TOKEN_OMP_PRAGMA && openmp_reader) {
+        guint index = unit->tokens->len - 1;
+        const char *expanded = intern(pragma_operator(openmp_reader(location)));
+        g_array_index(unit->tokens, Token, index).text = expanded;
+    } else {
         preprocessor.DiscardUntilEndOfDirective();
+    }
     preprocessor.setPragmasEnabled(false);
 }
 

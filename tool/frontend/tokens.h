@@ -14,8 +14,8 @@ class TokenRecorder : public clang::PPCallbacks {
   public:
     TokenRecorder(clang::Preprocessor &preprocessor, Places &places);
 
-    // If set, it reads the line of each `omp` pragma.
-    std::function<void(clang::SourceLocation)> openmp_reader;
+    // If set, it reads the line of each `omp` pragma, and returns it with macros expanded.
+    std::function<std::string(clang::SourceLocation)> openmp_reader;
 
     // Takes each token that the parser gets, injected ones aside.
     void record(const clang::Token &token);
