@@ -1,5 +1,5 @@
-"""Each iteration of an `omp parallel for` keeps to its row. Within a row anything goes: recurrences, windows that
-overlap, and arguments that are one array."""
+"""Each iteration of an `omp parallel for` keeps to its row. Within a row anything goes: recurrences,
+windows that overlap, and arguments that are one array."""
 
 from .choices import Choices
 from .program import HEADERS, QUIET, joined
@@ -73,9 +73,8 @@ def call(name: str, storage: str, choices: Choices) -> str:
 
 def generate(choices: Choices) -> Files:
     size = ROWS * WIDTH
-    main = [
-        f"double *data[3] = {{{', '.join([f'malloc(sizeof **data * {size})'] * 3)}}}, *rows[3][2][{ROWS}], sum = 0;"
-    ]
+    blocks = ", ".join([f"malloc(sizeof **data * {size})"] * 3)
+    main = [f"double *data[3] = {{{blocks}}}, *rows[3][2][{ROWS}], sum = 0;"]
     main += braced(
         f"for (int n = 0; n < {3 * size}; n++)",
         [
