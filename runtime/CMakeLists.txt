@@ -7,6 +7,9 @@ add_library(runtime OBJECT EXCLUDE_FROM_ALL ${sources} ${kernels})
 target_include_directories(runtime PRIVATE .)
 set_source_files_properties(${kernels} PROPERTIES COMPILE_DEFINITIONS HYBRIDC_EMULATE)
 
+find_package(MPI QUIET COMPONENTS C)
+target_include_directories(runtime SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
+
 # Clang has no openacc.h.
 execute_process(COMMAND gcc -print-file-name=include OUTPUT_VARIABLE gcc_headers OUTPUT_STRIP_TRAILING_WHITESPACE)
 set_source_files_properties(device_openacc.c PROPERTIES COMPILE_OPTIONS -idirafter${gcc_headers})

@@ -1,4 +1,6 @@
 // What the host calls before it touches memory that may be mirrored.
+#include "access.h"
+
 #include "address_space.h"
 #include "filter.h"
 #include "hybridc.h"
@@ -20,23 +22,31 @@ typedef struct {
 static LIST(Loan) loans;
 
 void hybridc_from(const char *file, int line) {
-    if (hybridc_is_profiling)
-        hybridc_cause = (Cause){file, line, false};
+    if (hybridc_is_profiling || hybridc_exchanger)
+        hybridc_cause = (Cause){.file = file, .line = line};
 }
 
-static void claim_in(Allocation *allocation, Range range, bool will_write) {
+static void claim_in(Allocation *allocation, Range range, Claim claim) {
     int saved = errno; // the user may be about to read it
-    if (will_write)
+    if (claim != FOR_READING)
         hybridc_mark_as_set(allocation);
-    FOR_EACH(Mirror *, mirror, allocation->mirrors)
-        if (overlap((*mirror)->layout.range, range))
-            hybridc_claim_range(*mirror, intersection((*mirror)->layout.range, range), will_write);
+    FOR_EACH(Mirror *, mirror, allocation->mirrors) {
+        Range part = intersection((*mirror)->layout.range, range);
+        if (!is_empty(part) && hybridc_exchanger)
+            hybridc_exchanger->claim(*mirror, &(RangeSet){&part, 1, 1}, claim);
+        else if (!is_empty(part))
+            hybridc_claim_range(*mirror, part, claim != FOR_READING);
+    }
     errno = saved;
 }
 
-static void claim(Range range, bool will_write) {
+static void claim_all(Range range, Claim claim) {
     FOR_EACH_ALLOCATION(allocation, range)
-        claim_in(allocation, range, will_write);
+        claim_in(allocation, range, claim);
+}
+
+static Claim claim_for(int will_write) {
+    return will_write ? FOR_WRITING : FOR_READING;
 }
 
 // Around an address that was just claimed, the bytes that need no claim either.
@@ -51,22 +61,29 @@ static Range quiet_around(uintptr_t address, bool will_write) {
     return intersection(mirror->layout.range, hybridc_range_around(set, address));
 }
 
-static void announce(Range range, bool will_write) {
-    Filter filter = will_write ? WRITE_FILTER : READ_FILTER;
-    if (is_empty(range) || hybridc_is_quiet(filter, range))
+void hybridc_note_claimed(uintptr_t address, bool will_write) {
+    hybridc_note_quiet(will_write ? WRITE_FILTER : READ_FILTER, quiet_around(address, will_write));
+}
+
+static void announce(Range range, Claim claim) {
+    if (is_empty(range) || hybridc_is_quiet(claim == FOR_READING ? READ_FILTER : WRITE_FILTER, range))
         return;
     hybridc_lock();
-    claim(range, will_write);
-    hybridc_note_quiet(filter, quiet_around(range.start, will_write));
+    claim_all(range, claim);
+    hybridc_note_claimed(range.start, claim != FOR_READING);
     hybridc_unlock();
 }
 
 void hybridc_read(const volatile void *address, HybridcSize size) {
-    announce(range_at(address, size), false);
+    announce(range_at(address, size), FOR_READING);
 }
 
 void hybridc_write(const volatile void *address, HybridcSize size) {
-    announce(range_at(address, size), true);
+    announce(range_at(address, size), FOR_WRITING);
+}
+
+void hybridc_overwrite(const volatile void *address, HybridcSize size) {
+    announce(range_at(address, size), FOR_OVERWRITING);
 }
 
 // A pointer to the end of an array belongs to it, unless another starts there.
@@ -76,24 +93,18 @@ void hybridc_acquire(const volatile void *address, int will_write) {
     if (!allocation)
         allocation = hybridc_allocation_at((uintptr_t)address - 1);
     if (allocation)
-        claim_in(allocation, allocation->range, will_write);
+        claim_in(allocation, allocation->range, claim_for(will_write));
     hybridc_unlock();
 }
 
 void hybridc_acquire_object(long object, int will_write) {
     hybridc_lock();
     for (Allocation *allocation = hybridc_first_of_object(object); allocation; allocation = allocation->next)
-        claim_in(allocation, allocation->range, will_write);
+        claim_in(allocation, allocation->range, claim_for(will_write));
     const Allocations *kept = hybridc_kept_as(object);
     FOR_EACH(Allocation *, allocation, *kept)
-        claim_in(*allocation, (*allocation)->range, will_write);
+        claim_in(*allocation, (*allocation)->range, claim_for(will_write));
     hybridc_unlock();
-}
-
-static Mirror *mirror_holding(Range range) {
-    const Allocation *allocation = hybridc_allocation_at(range.start);
-    Mirror *mirror = allocation && !allocation->snapshot ? hybridc_mirror_at(allocation, range.start) : NULL;
-    return mirror && contains(mirror->layout.range, range) ? mirror : NULL;
 }
 
 int hybridc_copy_on_device(void *target, HybridcSize source, HybridcSize size) {
@@ -102,7 +113,7 @@ int hybridc_copy_on_device(void *target, HybridcSize source, HybridcSize size) {
         return false;
     int saved = errno;
     hybridc_lock();
-    Mirror *to_mirror = mirror_holding(to), *from_mirror = mirror_holding(from);
+    Mirror *to_mirror = hybridc_mirror_holding(to), *from_mirror = hybridc_mirror_holding(from);
     bool is_done = to_mirror && from_mirror && hybridc_copy_element(to_mirror, to, from_mirror, from);
     hybridc_unlock();
     errno = saved;
@@ -124,37 +135,35 @@ int hybridc_is_settled(const volatile void *address, int will_write) {
     return result;
 }
 
-static size_t magnitude(long stride) {
-    return stride < 0 ? -(size_t)stride : (size_t)stride;
+size_t hybridc_steps_within(Range array, uintptr_t first, long stride, size_t steps) {
+    size_t room = stride < 0 ? first - array.start : array.end - 1 - first;
+    return stride ? smaller(steps, room / magnitude(stride)) : 0;
 }
 
-static Range row_range(uintptr_t first, long stride, size_t steps, size_t size) {
-    size_t length = steps * magnitude(stride);
-    return range_at((void *)(stride < 0 ? first - length : first), length + size);
+bool hybridc_is_quiet_row(uintptr_t first, long stride, size_t steps, size_t size, bool will_write) {
+    return steps <= INT32_MAX && magnitude(stride) <= INT32_MAX &&
+           hybridc_is_quiet(will_write ? WRITE_FILTER : READ_FILTER, row_range(first, stride, steps, size));
 }
 
 static void claim_row(Allocation *allocation, uintptr_t first, long stride, size_t steps, size_t size,
                       bool will_write) {
-    size_t room = stride < 0 ? first - allocation->range.start : allocation->range.end - 1 - first;
-    steps = stride ? smaller(steps, room / magnitude(stride)) : 0;
+    steps = hybridc_steps_within(allocation->range, first, stride, steps);
     if (magnitude(stride) <= size + SHORT_GAP)
-        claim_in(allocation, row_range(first, stride, steps, size), will_write);
+        claim_in(allocation, row_range(first, stride, steps, size), claim_for(will_write));
     else
         for (size_t n = 0; n <= steps && !is_settled(allocation, will_write); n++)
-            claim_in(allocation, range_at((void *)(first + n * (size_t)stride), size), will_write);
+            claim_in(allocation, range_at((void *)(first + n * (size_t)stride), size), claim_for(will_write));
 }
 
 void hybridc_acquire_row(const volatile void *first, long stride, HybridcSize steps, HybridcSize size,
                          int will_write) {
-    Filter filter = will_write ? WRITE_FILTER : READ_FILTER;
-    bool is_measurable = steps <= INT32_MAX && magnitude(stride) <= INT32_MAX;
-    if (is_measurable && hybridc_is_quiet(filter, row_range((uintptr_t)first, stride, steps, size)))
+    if (hybridc_is_quiet_row((uintptr_t)first, stride, steps, size, will_write))
         return;
     hybridc_lock();
     Allocation *allocation = hybridc_allocation_at((uintptr_t)first);
     if (allocation)
         claim_row(allocation, (uintptr_t)first, stride, steps, size, will_write);
-    hybridc_note_quiet(filter, quiet_around((uintptr_t)first, will_write));
+    hybridc_note_claimed((uintptr_t)first, will_write);
     hybridc_unlock();
 }
 
@@ -164,12 +173,18 @@ static void note_loan(const Loan *loan) {
         hybridc_add_range(&hybridc_lent_for_writing, loan->range);
 }
 
+void hybridc_open_loan(size_t key, Range range, bool is_written) {
+    APPEND(loans, (Loan){key, range, is_written});
+    note_loan(LIST_END(loans) - 1);
+    FOR_EACH_ALLOCATION(allocation, range)
+        if (is_written)
+            hybridc_mark_as_set(allocation);
+}
+
 void hybridc_lend(HybridcSize key, const volatile void *address, HybridcSize size, int will_write) {
-    Loan loan = {key, range_at(address, size), will_write != 0};
     hybridc_lock();
-    claim(loan.range, loan.is_written);
-    APPEND(loans, loan);
-    note_loan(&loan);
+    claim_all(range_at(address, size), claim_for(will_write));
+    hybridc_open_loan(key, range_at(address, size), will_write);
     hybridc_unlock();
 }
 
@@ -212,6 +227,6 @@ void hybridc_peek(void *value, const void *address, size_t size, bool is_conditi
         memset(value, 0, size);
         return;
     }
-    announce(range, false);
+    announce(range, FOR_READING);
     hybridc_copy_unchecked(value, range.start, size);
 }

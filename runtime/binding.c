@@ -283,7 +283,18 @@ void hybridc_start_binding(HybridcRegion *starting) {
         region->state = hybridc_new(sizeof *region->state);
 }
 
+// So that a copy of strips need not wait for later regions.
+static void note_last_uses(const Plan *plan) {
+    FOR_EACH(Request, request, plan->requests) {
+        Mirror *mirror = live_mirror(request);
+        if (mirror && mirror->has_strips && !mirror->mark)
+            hybridc_exchanger->note_last_use(mirror);
+    }
+}
+
 void hybridc_end_binding(void) {
+    if (hybridc_exchanger && current)
+        note_last_uses(current);
     release_borrowed();
     hybridc_running_library = 0;
     current = NULL;

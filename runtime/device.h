@@ -14,6 +14,7 @@ typedef struct {
     bool is_gpu;
     size_t memory; // the free bytes
     long threads;  // how many can be resident at once
+    bool is_cuda;
 } DeviceFacts;
 
 // Returns NULL, or why the device cannot be used.
@@ -47,10 +48,24 @@ typedef struct {
 
 void hybridc_device_transpose(const Transposition *job);
 
+// The same for the words that a table on the device names; see strands.h. The job's `first` is not used.
+struct Strand;
+void hybridc_device_copy_strands(const Transposition *job, const struct Strand *strands, size_t count);
+
 // hybridc_device_await returns once all work before the latest hybridc_device_mark of that number is done.
-enum { DEVICE_MARKS = 4 };
+// The first marks are for the ring of transfer buffers, and the rest for mirrors.
+enum { DEVICE_MARKS = 4, MIRROR_MARKS = 60 };
 void hybridc_device_mark(int mark);
 void hybridc_device_await(int mark);
+
+// The uploads, downloads and copies of strands between these two may overtake the work that was queued after
+// the mark. Later work follows them. The third waits for them alone.
+void hybridc_device_overtake(int mark);
+void hybridc_device_rejoin(void);
+void hybridc_device_await_overtakers(void);
+
+// Starts the work that has been held back. The device need not have been started.
+void hybridc_device_flush(void);
 
 // Waits for all work.
 void hybridc_device_wait(void);

@@ -1,6 +1,8 @@
 // The CUDA device.
 #include "device.h"
 #include "hybridc_batches.h"
+#include "ranks.h"
+#include "strands.h"
 
 #include <nvtx3/nvToolsExt.h>
 #include <stdint.h>
@@ -20,7 +22,9 @@ struct Timer {
 };
 
 static int device_number;
-static cudaEvent_t marks[DEVICE_MARKS];
+static cudaEvent_t marks[DEVICE_MARKS + MIRROR_MARKS], overtaken;
+static cudaStream_t overtaking_stream;
+static bool is_overtaking;
 static Timer timers[TIMERS];
 static int finished_timers;
 static Timer running_timer;
@@ -40,13 +44,26 @@ void hybridc_attach_thread(void) {
 }
 
 static cudaStream_t queue() {
+    if (is_overtaking)
+        return overtaking_stream;
     hybridc_send_batch();
     return hybridc_stream;
 }
 
+// The ranks of a node take the visible GPUs in turn, unless the program has chosen another than the first.
+static cudaError_t choose_device() {
+    int count = 0;
+    cudaError_t status = cudaGetDevice(&device_number);
+    if (status == cudaSuccess)
+        status = cudaGetDeviceCount(&count);
+    if (status == cudaSuccess && device_number == 0)
+        device_number = hybridc_node_rank() % count;
+    return status;
+}
+
 const char *hybridc_device_start(DeviceFacts *facts) {
     size_t total = 0;
-    cudaError_t status = cudaGetDevice(&device_number);
+    cudaError_t status = choose_device();
     if (status == cudaSuccess)
         status = cudaSetDevice(device_number); // creates the context
     if (status == cudaSuccess)
@@ -58,7 +75,7 @@ const char *hybridc_device_start(DeviceFacts *facts) {
     for (cudaEvent_t &mark : marks)
         check(cudaEventCreateWithFlags(&mark, cudaEventDisableTiming), "create an event");
     facts->name = properties.name;
-    facts->is_gpu = true;
+    facts->is_gpu = facts->is_cuda = true;
     facts->threads = (long)properties.multiProcessorCount * properties.maxThreadsPerMultiProcessor;
     return nullptr;
 }
@@ -97,6 +114,7 @@ void hybridc_device_free(void *memory) {
 
 void *hybridc_device_pin(size_t size) {
     void *memory = nullptr;
+    hybridc_attach_thread();
     check(cudaMallocHost(&memory, size), "pin host memory");
     return memory;
 }
@@ -179,6 +197,58 @@ void hybridc_device_transpose(const Transposition *job) {
         launch_transposition<uint16_t>(*job);
     else
         launch_transposition<uint8_t>(*job);
+}
+
+template <class Word>
+static __global__ void hybridc_copy_strands(Transposition job, const Strand *strands, size_t count) {
+    size_t n = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (n >= job.count)
+        return;
+    Word *linear = (Word *)job.linear + n;
+    Word *cell =
+        (Word *)job.matrix + word_in_matrix(n, strands, count, job.row_words, job.element_words, job.pitch);
+    *(job.is_toward_matrix ? cell : linear) = *(job.is_toward_matrix ? linear : cell);
+}
+
+void hybridc_device_copy_strands(const Transposition *job, const Strand *strands, size_t count) {
+    const unsigned threads = 256, blocks = (unsigned)((job->count + threads - 1) / threads);
+    auto kernel = job->word == 8   ? hybridc_copy_strands<uint64_t>
+                  : job->word == 4 ? hybridc_copy_strands<uint32_t>
+                  : job->word == 2 ? hybridc_copy_strands<uint16_t>
+                                   : hybridc_copy_strands<uint8_t>;
+    kernel<<<blocks, threads, 0, queue()>>>(*job, strands, count);
+    check(cudaGetLastError(), "start a copy");
+}
+
+// With its priority, a kernel there need not wait for the last blocks of a running one to start.
+static void create_overtaking_stream() {
+    int lowest = 0, highest = 0;
+    check(cudaDeviceGetStreamPriorityRange(&lowest, &highest), "describe itself");
+    check(cudaStreamCreateWithPriority(&overtaking_stream, cudaStreamNonBlocking, highest),
+          "create a stream");
+    check(cudaEventCreateWithFlags(&overtaken, cudaEventDisableTiming), "create an event");
+}
+
+void hybridc_device_overtake(int mark) {
+    hybridc_attach_thread();
+    if (!overtaking_stream)
+        create_overtaking_stream();
+    check(cudaStreamWaitEvent(overtaking_stream, marks[mark]), "order its work");
+    is_overtaking = true;
+}
+
+void hybridc_device_rejoin(void) {
+    is_overtaking = false;
+    check(cudaEventRecord(overtaken, overtaking_stream), "record an event");
+    check(cudaStreamWaitEvent(queue(), overtaken), "order its work");
+}
+
+void hybridc_device_await_overtakers(void) {
+    check(cudaStreamSynchronize(overtaking_stream), "finish its work");
+}
+
+void hybridc_device_flush(void) {
+    hybridc_send_batch();
 }
 
 void hybridc_device_mark(int mark) {

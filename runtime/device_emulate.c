@@ -2,6 +2,7 @@
 // threads run in a shuffled order.
 #include "device.h"
 #include "emulate.h"
+#include "strands.h"
 
 enum { BLOCK_ALIGNMENT = 256 };
 
@@ -65,7 +66,30 @@ void hybridc_device_transpose(const Transposition *job) {
     }
 }
 
+void hybridc_device_copy_strands(const Transposition *job, const Strand *strands, size_t count) {
+    for (size_t n = 0; n < job->count; n++) {
+        char *linear = (char *)job->linear + n * job->word;
+        char *cell =
+            (char *)job->matrix +
+            word_in_matrix(n, strands, count, job->row_words, job->element_words, job->pitch) * job->word;
+        memcpy(job->is_toward_matrix ? cell : linear, job->is_toward_matrix ? linear : cell, job->word);
+    }
+}
+
 // All work is done by the time it is queued, so there is nothing to wait for.
+
+void hybridc_device_overtake(int mark) {
+    (void)mark;
+}
+
+void hybridc_device_rejoin(void) {
+}
+
+void hybridc_device_await_overtakers(void) {
+}
+
+void hybridc_device_flush(void) {
+}
 
 void hybridc_device_mark(int mark) {
     (void)mark;

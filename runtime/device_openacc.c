@@ -2,6 +2,8 @@
 #include "device.h"
 #include "hybridc_records.h"
 #include "profile.h"
+#include "ranks.h"
+#include "strands.h"
 
 #include <openacc.h>
 #include <stdlib.h>
@@ -13,13 +15,14 @@ enum { WARP = 32 };
 _Static_assert(HYBRIDC_QUEUE >= 0 || HYBRIDC_QUEUE == (int)acc_async_sync, "the queue must be valid");
 
 static acc_device_t device_type;
+static int device_number;
 static double *launch_milliseconds, launch_start;
 
 // The current device is a property of each host thread.
 static void attach(void) {
     static _Thread_local bool is_attached;
     if (!is_attached)
-        acc_set_device_type(device_type);
+        acc_set_device_num(device_number, device_type);
     is_attached = true;
 }
 
@@ -27,15 +30,18 @@ const char *hybridc_device_start(DeviceFacts *facts) {
     if (acc_get_device_type() == acc_device_none)
         acc_set_device_type(acc_device_default);
     device_type = acc_get_device_type();
+    // The ranks of a node take the visible GPUs in turn, unless another than the first has been chosen.
+    device_number = acc_get_device_num(device_type);
+    if (device_number == 0 && !getenv("ACC_DEVICE_NUM"))
+        device_number = hybridc_node_rank() % acc_get_num_devices(device_type);
     attach();
     *facts = (DeviceFacts){
         .name = "the host, since OpenACC found no GPU", .memory = SIZE_MAX / 4, .threads = 1024};
     if (device_type == acc_device_host)
         return NULL;
-    int number = acc_get_device_num(device_type);
-    const char *name = acc_get_property_string(number, device_type, acc_property_name);
-    size_t memory = acc_get_property(number, device_type, acc_property_free_memory);
-    *facts = (DeviceFacts){name ? name : "a GPU", true, memory ? memory : facts->memory, GPU_THREADS};
+    const char *name = acc_get_property_string(device_number, device_type, acc_property_name);
+    size_t memory = acc_get_property(device_number, device_type, acc_property_free_memory);
+    *facts = (DeviceFacts){name ? name : "a GPU", true, memory ? memory : facts->memory, GPU_THREADS, false};
     // GCC allocates the arguments of each launch. A small block that stays keeps the driver's page for such
     // blocks mapped, even once arrays have filled the device.
     return acc_malloc(256) ? NULL : "it has no free memory";
@@ -126,7 +132,36 @@ void hybridc_device_copy(void *to, const void *from, size_t size) {
                                               .count = size / word});
 }
 
-// OpenACC has no events, so each mark stands for all work.
+void hybridc_device_copy_strands(const Transposition *job, const Strand *strands, size_t count) {
+    char *linear = job->linear, *matrix = job->matrix;
+    size_t size = job->word, row_words = job->row_words, element_words = job->element_words;
+    size_t pitch = job->pitch, total = job->count;
+    int is_toward_matrix = job->is_toward_matrix;
+    attach();
+#pragma acc parallel loop gang vector deviceptr(linear, matrix, strands) async(HYBRIDC_QUEUE)
+    for (size_t n = 0; n < total; n++) {
+        char *cell = matrix + word_in_matrix(n, strands, count, row_words, element_words, pitch) * size;
+        copy_word(is_toward_matrix ? cell : linear + n * size, is_toward_matrix ? linear + n * size : cell,
+                  size);
+    }
+}
+
+// OpenACC has no events, so each mark stands for all work, and nothing overtakes.
+
+void hybridc_device_overtake(int mark) {
+    (void)mark;
+}
+
+void hybridc_device_rejoin(void) {
+}
+
+void hybridc_device_await_overtakers(void) {
+    hybridc_device_wait();
+}
+
+void hybridc_device_flush(void) {
+}
+
 void hybridc_device_mark(int mark) {
     (void)mark;
 }

@@ -1,6 +1,7 @@
 #include "failure.h"
 
 #include "hybridc.h"
+#include "ranks.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -10,6 +11,13 @@
 
 const HybridcSite *hybridc_running_site;
 void (*hybridc_on_stop)(bool is_reported);
+void (*hybridc_end_job)(void);
+
+void hybridc_hold_messages(void) {
+    static char buffer[1 << 16];
+    if (hybridc_job_rank() >= 0)
+        setvbuf(stderr, buffer, _IOFBF, sizeof buffer);
+}
 
 static void print_place(const HybridcSite *site, const char *kind) {
     if (site && site->file)
@@ -22,7 +30,10 @@ static void print_error(const HybridcSite *site, const char *format, va_list arg
     if (hybridc_on_stop)
         hybridc_on_stop(false);
     fflush(NULL);
+    hybridc_hold_messages();
     print_place(site, "error");
+    if (hybridc_job_rank() >= 0)
+        fprintf(stderr, "rank %d: ", hybridc_job_rank());
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
 }
@@ -31,6 +42,8 @@ static _Noreturn void end_program(void) {
     if (hybridc_on_stop)
         hybridc_on_stop(true);
     fflush(stderr);
+    if (hybridc_end_job)
+        hybridc_end_job();
     _Exit(1);
 }
 

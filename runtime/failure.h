@@ -11,6 +11,12 @@ extern const HybridcSite *hybridc_running_site;
 // For `--verify`, or NULL. It is called before such an error is printed, and again after.
 extern void (*hybridc_on_stop)(bool is_reported);
 
+// In a program with MPI, or NULL. It is called last, and ends the other ranks.
+extern void (*hybridc_end_job)(void);
+
+// Keeps what goes to stderr from now on until it is flushed, so that the lines of ranks do not mix.
+void hybridc_hold_messages(void);
+
 // Print an error and end the program with status 1. Exit handlers do not run: they could need the device.
 STOPS(1) void hybridc_stop(const char *format, ...);
 STOPS(2) void hybridc_stop_at(const HybridcSite *site, const char *format, ...);

@@ -74,6 +74,10 @@ void hybridc_read(const volatile void *address, HybridcSize size);
 HYBRIDC_ANY_MEMORY(1)
 void hybridc_write(const volatile void *address, HybridcSize size);
 
+// The same for a store to each of the bytes, before which nothing reads them.
+HYBRIDC_ANY_MEMORY(1)
+void hybridc_overwrite(const volatile void *address, HybridcSize size);
+
 // The same, for at most a granule, where most accesses have nothing to do.
 HYBRIDC_ANY_MEMORY(1)
 static __inline__ void hybridc_before_read(const volatile void *address, HybridcSize size) {
@@ -104,6 +108,12 @@ int hybridc_copy_on_device(void *target, HybridcSize source, HybridcSize size);
 HYBRIDC_ANY_MEMORY(1)
 void hybridc_acquire_row(const volatile void *first, long stride, HybridcSize steps, HybridcSize size,
                          int will_write);
+// In a program with MPI: the first only notes a row, and the second acquires all of them in one copy.
+// `claim` is as for HYBRIDC_ANNOUNCE.
+HYBRIDC_ANY_MEMORY(1)
+void hybridc_collect_row(const volatile void *first, long stride, HybridcSize steps, HybridcSize size,
+                         int claim);
+void hybridc_claim_rows(void);
 // Whether no access to the allocation around an address needs a call, until the next region.
 HYBRIDC_ANY_MEMORY(1)
 int hybridc_is_settled(const volatile void *address, int will_write);
@@ -114,6 +124,9 @@ int hybridc_is_settled(const volatile void *address, int will_write);
 HYBRIDC_ANY_MEMORY(2)
 void hybridc_lend(HybridcSize key, const volatile void *address, HybridcSize size, int will_write);
 void hybridc_reclaim(HybridcSize key);
+
+// The type of hybridc_MPI_Send and its kin, which point to functions with the prototypes of MPI's own.
+typedef void (*HybridcMpiCall)(void);
 
 // Starts the device and waits for it, so that a clock read next tells the truth. Call it before `atexit`
 // too: a handler can use the device only if the device was started first.

@@ -12,12 +12,14 @@
 #define HYBRIDC_HERE hybridc_from(__FILE__, __LINE__)
 #define hybridc_read(...) (HYBRIDC_HERE, hybridc_read(__VA_ARGS__))
 #define hybridc_write(...) (HYBRIDC_HERE, hybridc_write(__VA_ARGS__))
+#define hybridc_overwrite(...) (HYBRIDC_HERE, hybridc_overwrite(__VA_ARGS__))
 #define hybridc_acquire(...) (HYBRIDC_HERE, hybridc_acquire(__VA_ARGS__))
 #define hybridc_acquire_object(...) (HYBRIDC_HERE, hybridc_acquire_object(__VA_ARGS__))
 #define hybridc_realloc(...) (HYBRIDC_HERE, hybridc_realloc(__VA_ARGS__))
 #define hybridc_transfer_here(...) (HYBRIDC_HERE, hybridc_transfer_here(__VA_ARGS__))
 
-// Loads and stores.
+// Loads and stores. `will_write` is 0 for a load, 1 for a store, and 2 for one that needs nothing of the old
+// value.
 
 static __inline__ void *hybridc_announce_from(const char *file, int line, int will_write, HybridcSize address,
                                               HybridcSize size) {
@@ -25,7 +27,9 @@ static __inline__ void *hybridc_announce_from(const char *file, int line, int wi
     const unsigned short *filter = will_write ? hybridc_write_filter : hybridc_read_filter;
     if (__builtin_expect(size > granule || filter[address / granule % HYBRIDC_GRANULES], 0)) {
         hybridc_from(file, line);
-        (will_write ? hybridc_write : hybridc_read)((void *)address, size);
+        (will_write == 2 ? hybridc_overwrite
+         : will_write    ? hybridc_write
+                         : hybridc_read)((void *)address, size);
     }
     return (void *)address;
 }
@@ -41,6 +45,7 @@ static __inline__ void *hybridc_announce_from(const char *file, int line, int wi
 // The same lvalue, current on the host.
 #define HYBRIDC_READ(...) HYBRIDC_ANNOUNCE(0, __VA_ARGS__)
 #define HYBRIDC_WRITE(...) HYBRIDC_ANNOUNCE(1, __VA_ARGS__)
+#define HYBRIDC_OVERWRITE(...) HYBRIDC_ANNOUNCE(2, __VA_ARGS__)
 
 // For a parameter list, where no block may stand, and for a temporary, whose life a block would end.
 #define HYBRIDC_ANNOUNCE_FLAT(will_write, ...)                                                               \
@@ -152,7 +157,7 @@ static __inline__ void hybridc_return_from(const HybridcLine *function) {
 
 // Leaves these objects with the host when the function returns, as it may to untranslated code.
 #define HYBRIDC_ON_RETURN(...)                                                                               \
-    long hybridc_handed_over[] __attribute__((cleanup(hybridc_hand_over), unused)) = {__VA_ARGS__, -1};       \
+    long hybridc_handed_over[] __attribute__((cleanup(hybridc_hand_over), unused)) = {__VA_ARGS__, -1};      \
     HybridcLine hybridc_function __attribute__((cleanup(hybridc_return_from), unused)) = {__FILE__, __LINE__}
 
 // Checks that run ahead of a loop, in a copy of its headers, so that the loop itself has none. They end as
@@ -164,9 +169,11 @@ static __inline__ void hybridc_return_from(const HybridcLine *function) {
         _Pragma("GCC diagnostic ignored \"-Wshadow\"");                                                      \
         {                                                                                                    \
             __label__ hybridc_settled;                                                                       \
-            unsigned hybridc_visits = 0;                                                                     \
+            unsigned hybridc_visits = 0, hybridc_has_rows = 0;                                               \
             __VA_ARGS__                                                                                      \
-        hybridc_settled:;                                                                                    \
+        hybridc_settled:                                                                                     \
+            if (HYBRIDC_MOVES_STRIPS && hybridc_has_rows)                                                    \
+                hybridc_claim_rows();                                                                        \
         }                                                                                                    \
         _Pragma("GCC diagnostic pop");                                                                       \
     })
@@ -176,26 +183,39 @@ static __inline__ void hybridc_return_from(const HybridcLine *function) {
     if (++hybridc_visits % 16 == 0 && hybridc_is_settled((void *)(address), will_write))                     \
     goto hybridc_settled
 
-#define HYBRIDC_ELEMENT(will_write, ...)                                                                     \
-    do {                                                                                                     \
-        HybridcSize hybridc_element = (HybridcSize)(&HYBRIDC_ANNOUNCE(will_write, __VA_ARGS__));             \
-        HYBRIDC_STOP_IF_SETTLED(will_write, hybridc_element);                                                \
-    } while (0)
+// A file of a program with MPI defines this as 1, so that a strip of halo moves in one copy.
+#ifndef HYBRIDC_MOVES_STRIPS
+#define HYBRIDC_MOVES_STRIPS 0
+#endif
 
-static __inline__ void hybridc_announce_row(const char *file, int line, int will_write, HybridcSize first,
-                                            long stride, HybridcSize steps, HybridcSize size) {
+// Returns whether it called the runtime.
+static __inline__ unsigned hybridc_announce_row(const char *file, int line, int will_write, HybridcSize first,
+                                                long stride, HybridcSize steps, HybridcSize size) {
     const HybridcSize granule = 1 << HYBRIDC_GRANULE_SHIFT;
     const HybridcSize length = steps * (HybridcSize)(stride < 0 ? -stride : stride);
     const HybridcSize lowest = stride < 0 ? first - length : first;
     const unsigned short *filter = will_write ? hybridc_write_filter : hybridc_read_filter;
     if (__builtin_expect(
-            steps > granule || length + size > granule || filter[lowest / granule % HYBRIDC_GRANULES], 0)) {
-        // Hides the address, since GCC warns if it leaves its array in an iteration that never runs.
-        __asm__("" : "+r"(first));
-        hybridc_from(file, line);
-        hybridc_acquire_row((void *)first, stride, steps, size, will_write);
-    }
+            steps <= granule && length + size <= granule && !filter[lowest / granule % HYBRIDC_GRANULES], 1))
+        return 0;
+    // Hides the address, since GCC warns if it leaves its array in an iteration that never runs.
+    __asm__("" : "+r"(first));
+    hybridc_from(file, line);
+    (HYBRIDC_MOVES_STRIPS ? hybridc_collect_row : hybridc_acquire_row)((void *)first, stride, steps, size,
+                                                                       will_write);
+    return 1;
 }
+
+#define HYBRIDC_ELEMENT(will_write, ...)                                                                     \
+    do {                                                                                                     \
+        HybridcSize hybridc_element = (HybridcSize)(&(__VA_ARGS__));                                         \
+        if (HYBRIDC_MOVES_STRIPS)                                                                            \
+            hybridc_has_rows |= hybridc_announce_row(__FILE__, __LINE__, will_write, hybridc_element, 0, 0,  \
+                                                     sizeof(__VA_ARGS__));                                   \
+        else                                                                                                 \
+            hybridc_announce(will_write, hybridc_element, sizeof(__VA_ARGS__));                              \
+        HYBRIDC_STOP_IF_SETTLED(will_write, hybridc_element);                                                \
+    } while (0)
 
 // All the elements, evenly spaced, of `for (type counter = first; counter relation limit; counter += step)`.
 // `temporaries` declares what the lvalue needs of the loop's body.
@@ -220,8 +240,9 @@ static __inline__ void hybridc_announce_row(const char *file, int line, int will
                 temporaries hybridc_next = (HybridcSize)(&(__VA_ARGS__));                                    \
             }                                                                                                \
         }                                                                                                    \
-        hybridc_announce_row(__FILE__, __LINE__, will_write, hybridc_start,                                  \
-                             (long)(hybridc_next - hybridc_start), hybridc_steps, hybridc_size);             \
+        hybridc_has_rows |=                                                                                  \
+            hybridc_announce_row(__FILE__, __LINE__, will_write, hybridc_start,                              \
+                                 (long)(hybridc_next - hybridc_start), hybridc_steps, hybridc_size);         \
         HYBRIDC_STOP_IF_SETTLED(will_write, hybridc_start);                                                  \
     } while (0)
 
@@ -245,22 +266,15 @@ static __inline__ HybridcSize hybridc_steps_to(HybridcSize distance, long step, 
     }))
 #define HYBRIDC_READ_WATCHED(number, ...) HYBRIDC_WATCHED(0, number, __VA_ARGS__)
 #define HYBRIDC_WRITE_WATCHED(number, ...) HYBRIDC_WATCHED(1, number, __VA_ARGS__)
+#define HYBRIDC_OVERWRITE_WATCHED(number, ...) HYBRIDC_WATCHED(2, number, __VA_ARGS__)
 #define HYBRIDC_TIME_TO_ASK                                                                                  \
     (__builtin_expect(hybridc_looks >= hybridc_next_question, 0) &&                                          \
      (hybridc_next_question = hybridc_looks + hybridc_looks / 2))
 #define HYBRIDC_IS_SETTLED(number, will_write)                                                               \
     (hybridc_seen_##number && hybridc_is_settled((void *)hybridc_seen_##number, will_write))
 
-// MPI. hybridc_mpi.h defines these at the end of the file, where MPI's types are known.
-
-void hybridc_mpi_acquire(const volatile void *buffer, long count, const void *datatype, int will_write);
-void hybridc_mpi_lend(const volatile void *buffer, long count, const void *datatype, int will_write,
-                      const void *request);
-// These stand around a call that may complete requests. The second frees what the first returns.
-void *hybridc_mpi_pending(long count, const void *requests);
-void hybridc_mpi_reclaim(void *pending, long count, const void *requests);
-
-#define HYBRIDC_DATATYPE(...) (HYBRIDC_HERE, __extension__(MPI_Datatype[]){__VA_ARGS__})
+// A call of MPI goes to the runtime's namesake, which the translator has declared.
+#define HYBRIDC_MPI(name) (HYBRIDC_HERE, (__typeof__(&name))hybridc_##name)
 
 // NOLINTEND(bugprone-macro-parentheses)
 

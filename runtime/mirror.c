@@ -16,6 +16,7 @@ enum { FREE_PIECES = 32, BYTES_PER_PIECE = 512 << 10 };
 enum { SHORT_RUN = 16 << 10, RUN_SHARE = 128 };
 
 const Verifier *hybridc_verifier;
+const Exchanger *hybridc_exchanger;
 unsigned long hybridc_host_claims;
 RangeSet hybridc_lent, hybridc_lent_for_writing;
 
@@ -69,6 +70,9 @@ void hybridc_drop_mirror(Mirror *mirror) {
     free(mirror->stale.items);
     free(mirror->patches.items);
     free(mirror->watch);
+    free(mirror->delivered.items);
+    if (mirror->trails)
+        hybridc_exchanger->drop_trails(mirror);
     free(mirror);
 }
 
@@ -77,6 +81,12 @@ Mirror *hybridc_mirror_at(const Allocation *allocation, uintptr_t address) {
         if (address < range_of(*mirror).end)
             return range_of(*mirror).start <= address ? *mirror : NULL;
     return NULL;
+}
+
+Mirror *hybridc_mirror_holding(Range range) {
+    const Allocation *allocation = hybridc_allocation_at(range.start);
+    Mirror *mirror = allocation && !allocation->snapshot ? hybridc_mirror_at(allocation, range.start) : NULL;
+    return mirror && contains(range_of(mirror), range) ? mirror : NULL;
 }
 
 void hybridc_name_allocation(Allocation *allocation, const char *name) {
@@ -105,7 +115,7 @@ static char *snapshot_at(const Allocation *allocation, uintptr_t address) {
     return allocation->snapshot + (address - allocation->range.start);
 }
 
-static void load_chunk(void *context, Range chunk, char *buffer) {
+void hybridc_load_chunk(void *context, Range chunk, char *buffer) {
     const Allocation *allocation = ((const Mirror *)context)->allocation;
     if (allocation->snapshot) {
         hybridc_copy_unchecked(buffer, chunk.start, size_of(chunk));
@@ -127,7 +137,7 @@ static void store_piece(const Allocation *allocation, Range piece, const char *b
             host[n] = snapshot[n] = bytes[n];
 }
 
-static void store_chunk(void *context, Range chunk, char *buffer) {
+void hybridc_store_chunk(void *context, Range chunk, char *buffer) {
     const Mirror *mirror = context;
     FOR_EACH_PIECE(stale, hybridc_first_inside, &mirror->stale, chunk)
         FOR_EACH_PIECE(piece, hybridc_first_outside, &hybridc_lent_for_writing, stale)
@@ -137,29 +147,31 @@ static void store_chunk(void *context, Range chunk, char *buffer) {
 // Toward the device.
 
 // The wait for earlier kernels is not the transfer's time.
-static double start_transfer(const Mirror *mirror) {
+double hybridc_start_transfer(const Mirror *mirror) {
     if (hybridc_is_profiling)
         hybridc_device_wait();
     hybridc_device_open_range(hybridc_name_of(mirror->allocation));
     return hybridc_is_profiling ? hybridc_milliseconds() : 0;
 }
 
-static void end_transfer(const Mirror *mirror, Range range, bool is_upload, double start) {
+void hybridc_end_transfer(const Mirror *mirror, size_t bytes, bool is_upload, bool is_whole, double start) {
+    ArrayRecord *record = mirror->allocation->record;
+    if (is_whole && bytes > SMALL_MIRROR)
+        ++*(is_upload ? &record->uploads : &record->downloads);
+    else
+        ++*(is_upload ? &record->puts : &record->gets);
     hybridc_device_close_range();
     if (!hybridc_is_profiling)
         return;
     hybridc_device_wait();
     Cause cause = is_upload && mirror->writer.file ? mirror->writer : hybridc_cause;
-    hybridc_record_transfer(mirror->allocation->record, cause, is_upload, size_of(range),
-                            hybridc_milliseconds() - start);
+    hybridc_record_transfer(record, cause, is_upload, bytes, hybridc_milliseconds() - start);
 }
 
 static void upload(Mirror *mirror, Range range, bool is_whole) {
-    double start = start_transfer(mirror);
-    hybridc_upload_range(&mirror->layout, range, load_chunk, mirror);
-    end_transfer(mirror, range, true, start);
-    ArrayRecord *record = mirror->allocation->record;
-    ++*(is_whole && size_of(range) > SMALL_MIRROR ? &record->uploads : &record->puts);
+    double start = hybridc_start_transfer(mirror);
+    hybridc_upload_range(&mirror->layout, range, hybridc_load_chunk, mirror);
+    hybridc_end_transfer(mirror, size_of(range), true, is_whole, start);
 }
 
 static void take_block(Mirror *mirror) {
@@ -184,8 +196,11 @@ static void create_on_device(Allocation *allocation) {
 
 void hybridc_send(Mirror *mirror) {
     if (mirror->patches.count > 0) {
-        FOR_EACH(Range, patch, mirror->patches)
-            upload(mirror, *patch, false);
+        if (hybridc_exchanger && (mirror->patches.count > 1 || size_of(mirror->patches.items[0]) > SHORT_RUN))
+            hybridc_exchanger->send_patches(mirror);
+        else
+            FOR_EACH(Range, patch, mirror->patches)
+                upload(mirror, *patch, false);
         mirror->patches.count = 0;
         mirror->puts = (Spending){0};
         hybridc_end_quiet();
@@ -197,10 +212,14 @@ void hybridc_send(Mirror *mirror) {
         set_on_device(mirror, true);
     }
     mirror->writer.file = NULL;
+    mirror->turn++;
+    mirror->mark = 0;
+    mirror->delivered.count = 0;
 }
 
 void hybridc_mark_as_stale(Mirror *mirror, Range range, bool is_guess) {
     mirror->gets = (Spending){0};
+    mirror->is_fetched_ahead = false;
     if (covers(&mirror->stale, range) || hybridc_is_constant(range))
         return;
     if (hybridc_verifier && !mirror->allocation->snapshot)
@@ -240,6 +259,24 @@ static Range with_lookahead(const Mirror *mirror, Range piece, const RangeSet *s
                                                      : intersection(wider, range_of(mirror));
 }
 
+static Range stale_hull(const Mirror *mirror) {
+    return hull(mirror->stale.items[0], LIST_END(mirror->stale)[-1]);
+}
+
+static void download(Mirror *mirror, Range range, bool is_whole) {
+    if (mirror->is_fetched_ahead)
+        return;
+    double start = hybridc_start_transfer(mirror);
+    hybridc_download_range(&mirror->layout, range, hybridc_store_chunk, mirror);
+    hybridc_end_transfer(mirror, size_of(range), false, is_whole, start);
+}
+
+void hybridc_fetch_ahead(Mirror *mirror) {
+    if (mirror->stale.count > 0)
+        download(mirror, stale_hull(mirror), true);
+    mirror->is_fetched_ahead = true;
+}
+
 static void fetch(Mirror *mirror, Range range) {
     Range needed = hybridc_first_inside(&mirror->stale, range);
     if (is_empty(needed))
@@ -248,13 +285,9 @@ static void fetch(Mirror *mirror, Range range) {
         needed.end = piece.end;
     bool is_whole = contains(range, range_of(mirror)) || !can_afford(&mirror->gets, mirror, needed);
     if (is_whole)
-        needed = hull(mirror->stale.items[0], LIST_END(mirror->stale)[-1]);
-    double start = start_transfer(mirror);
-    hybridc_download_range(&mirror->layout, needed, store_chunk, mirror);
-    end_transfer(mirror, needed, false, start);
+        needed = stale_hull(mirror);
+    download(mirror, needed, is_whole);
     remove_stale(mirror, needed);
-    ArrayRecord *record = mirror->allocation->record;
-    ++*(is_whole && size_of(needed) > SMALL_MIRROR ? &record->downloads : &record->gets);
     hybridc_host_claims++;
 }
 
@@ -263,6 +296,15 @@ static void leave_device(Mirror *mirror) {
     set_on_device(mirror, false);
     hybridc_device_spoil(mirror->layout.block, hybridc_block_size(&mirror->layout));
     hybridc_host_claims++;
+}
+
+void hybridc_claim_mirror(Mirror *mirror, bool will_write) {
+    if (!will_write) {
+        fetch(mirror, range_of(mirror));
+        return;
+    }
+    mirror->writer = hybridc_cause;
+    leave_device(mirror);
 }
 
 void hybridc_mark_as_patched(Mirror *mirror, Range range) {
@@ -295,7 +337,7 @@ void hybridc_claim_range(Mirror *mirror, Range range, bool will_write) {
 
 // Within the device.
 
-bool hybridc_copy_element(Mirror *target, Range to, const Mirror *source, Range from) {
+bool hybridc_copy_element(Mirror *target, Range to, Mirror *source, Range from) {
     if (!covers(&source->stale, from) || !target->is_on_device || overlap(to, from) ||
         !is_empty(hybridc_first_inside(&target->patches, to)) ||
         !is_empty(hybridc_first_inside(&hybridc_lent, to)) ||
@@ -305,6 +347,7 @@ bool hybridc_copy_element(Mirror *target, Range to, const Mirror *source, Range 
     hybridc_device_copy(hybridc_locate(&target->layout, to.start),
                         hybridc_locate(&source->layout, from.start), size_of(to));
     hybridc_mark_as_stale(target, to, false);
+    target->mark = source->mark = 0;
     return true;
 }
 

@@ -28,7 +28,30 @@ struct Mirror {
     Range regretted; // where they wanted it
 
     void *watch; // of `emulate`; freed with the mirror
+
+    // In a program with MPI.
+    unsigned long turn;       // counts the regions that have used it
+    bool has_strips;          // pieces of it have travelled in parcels
+    int mark;                 // the device's, after all work that uses it; or 0
+    bool is_fetched_ahead;    // the host's memory is current even where it counts as stale
+    RangeSet delivered;       // what messages have stored on the device in this turn
+    bool is_unpacked_on_host; // host code has had to fetch such a message
+    struct Trails *trails;
 };
+
+// What the host is about to do with some bytes. The values are those of HYBRIDC_ANNOUNCE.
+typedef enum { FOR_READING, FOR_WRITING, FOR_OVERWRITING } Claim;
+
+// How a program with MPI moves strips of halo; see mpi_strips.h.
+typedef struct {
+    void (*claim)(Mirror *mirror, const RangeSet *strips, Claim claim);
+    void (*send_patches)(Mirror *mirror);
+    void (*note_last_use)(Mirror *mirror);
+    void (*drop_trails)(Mirror *mirror);
+} Exchanger;
+
+// NULL in any other program.
+extern const Exchanger *hybridc_exchanger;
 
 // What `--verify` is told while a region runs on the device.
 typedef struct {
@@ -51,6 +74,9 @@ void hybridc_drop_mirror(Mirror *mirror);
 // The mirror that holds an address, or NULL.
 Mirror *hybridc_mirror_at(const Allocation *allocation, uintptr_t address);
 
+// The one that holds all of a range of registered memory, or NULL.
+Mirror *hybridc_mirror_holding(Range range);
+
 // Gives the allocation a record in the profile, and this name if it has none.
 void hybridc_name_allocation(Allocation *allocation, const char *name);
 const char *hybridc_name_of(const Allocation *allocation);
@@ -68,15 +94,28 @@ void hybridc_mark_as_stale(Mirror *mirror, Range range, bool is_guess);
 // Makes a range of the mirror current on the host, or all of it once pieces have cost enough.
 void hybridc_claim_range(Mirror *mirror, Range range, bool will_write);
 
+void hybridc_claim_mirror(Mirror *mirror, bool will_write);
+
+// Downloads what is stale, but leaves it marked so, so that the host's claims can still be seen.
+void hybridc_fetch_ahead(Mirror *mirror);
+
 // Says that the host has overwritten the range.
 void hybridc_mark_as_patched(Mirror *mirror, Range range);
 
 // Copies on the device, unless the host has the source or the device lacks the target. Returns whether it
 // did.
-bool hybridc_copy_element(Mirror *target, Range to, const Mirror *source, Range from);
+bool hybridc_copy_element(Mirror *target, Range to, Mirror *source, Range from);
 
 // Fills a new mirror from the old ones that it overlaps, on the device if that has room for both.
 void hybridc_inherit(Mirror *heir, Mirror *const *olds, size_t count);
+
+// The host's side of a copy, for transfer.h. The context is the mirror.
+void hybridc_load_chunk(void *context, Range chunk, char *buffer);
+void hybridc_store_chunk(void *context, Range chunk, char *buffer);
+
+// These stand around a copy, for the profile. The second takes what the first returns.
+double hybridc_start_transfer(const Mirror *mirror);
+void hybridc_end_transfer(const Mirror *mirror, size_t bytes, bool is_upload, bool is_whole, double start);
 
 // Host memory that a library is using, and the part that it is writing.
 extern RangeSet hybridc_lent, hybridc_lent_for_writing;

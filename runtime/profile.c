@@ -1,5 +1,6 @@
 #define _DEFAULT_SOURCE
 #include "profile_report.h"
+#include "ranks.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -125,13 +126,19 @@ static void report(void) {
         hybridc_stop_at(NULL, "cannot write the profile '%s': %s", json_path, strerror(errno));
 }
 
-// The program may change its working folder before it ends.
-static char *absolute(const char *path) {
+// The program may change its working folder before it ends. A rank's number goes before the extension.
+static char *own_path(const char *path) {
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path, *dot = strrchr(name, '.');
+    const char *extension = dot && dot > name ? dot : name + strlen(name);
+    char rank[16] = "";
+    if (hybridc_job_rank() >= 0)
+        snprintf(rank, sizeof rank, ".%d", hybridc_job_rank());
     char folder[4096];
     bool is_relative = path[0] != '/' && getcwd(folder, sizeof folder);
-    size_t size = sizeof folder + strlen(path) + 1;
+    size_t size = sizeof folder + strlen(path) + sizeof rank;
     char *result = hybridc_new(size);
-    snprintf(result, size, "%s%s%s", is_relative ? folder : "", is_relative ? "/" : "", path);
+    snprintf(result, size, "%s%s%.*s%s%s", is_relative ? folder : "", is_relative ? "/" : "",
+             (int)(extension - path), path, rank, extension);
     return result;
 }
 
@@ -142,7 +149,7 @@ void hybridc_start_profile(void) {
         return;
     hybridc_is_profiling = true;
     if (strcmp(setting, "1") != 0)
-        json_path = absolute(setting);
+        json_path = own_path(setting);
     atexit(report);
 }
 

@@ -23,7 +23,7 @@ typedef struct HybridcKernelState {
 typedef struct {
     const char *file;
     int line;
-    bool is_region;
+    bool is_region, is_message; // the second, of MPI
 } Cause;
 
 // All copies of one array, in one direction, for one cause.
@@ -82,7 +82,8 @@ static inline double kernel_milliseconds(const KernelRecord *kernel) {
 }
 
 static inline bool same_cause(Cause a, Cause b) {
-    return a.line == b.line && a.is_region == b.is_region && strcmp(a.file, b.file) == 0;
+    return a.line == b.line && a.is_region == b.is_region && a.is_message == b.is_message &&
+           strcmp(a.file, b.file) == 0;
 }
 
 // Negative if it is not known.

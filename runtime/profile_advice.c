@@ -139,8 +139,9 @@ static void weigh_transfers(Ranking *ranking) {
     int count = 0;
     FOR_EACH(ArrayRecord *, array, ranking->profile->arrays)
         FOR_EACH(TransferRecord, transfer, (*array)->transfers)
-            // The rows of a table share a record, and are copied once each.
-            if (transfer->occasions > MOST_HARMLESS_COPIES && ((*array)->name || !transfer->cause.is_region))
+            // The rows of a table share a record, and are copied once each. Messages must move.
+            if (transfer->occasions > MOST_HARMLESS_COPIES && !transfer->cause.is_message &&
+                ((*array)->name || !transfer->cause.is_region))
                 APPEND(repeated, (Movement){*array, transfer, count++});
     if (count == 0)
         return;

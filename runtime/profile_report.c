@@ -1,5 +1,7 @@
 #include "profile_report.h"
 
+#include "ranks.h"
+
 // The bytes of the UTF-8 character at `text`, or 0 if it is malformed.
 static int character_length(const unsigned char *text) {
     int length = *text < 0x80 ? 1 : *text < 0xc2 ? 0 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
@@ -105,7 +107,10 @@ static void write_transfers(const Profile *profile, FILE *file) {
             fprintf(file, ", \"direction\": \"%s\", \"copies\": %ld, \"bytes\": %zu", direction_of(transfer),
                     transfer->copies, transfer->bytes);
             write_number(file, "ms", transfer->milliseconds);
-            fprintf(file, ", \"cause\": \"%s\"", transfer->cause.is_region ? "region" : "host");
+            fprintf(file, ", \"cause\": \"%s\"",
+                    transfer->cause.is_region    ? "region"
+                    : transfer->cause.is_message ? "mpi"
+                                                 : "host");
             write_line(file, transfer->cause.file, transfer->cause.line);
             fputc('}', file);
         }
@@ -189,8 +194,10 @@ static void print_transfers(const Profile *profile) {
                 fprintf(stderr, "%-33s %8s %14s %10s  %s\n", "transfer", "copies", "bytes", "ms", "cause");
             fprintf(stderr, "%-8s %-24s %8ld %14zu %10.3f  %s at %s:%d\n", direction_of(transfer),
                     array_name(*array), transfer->copies, transfer->bytes, transfer->milliseconds,
-                    transfer->cause.is_region ? "region" : "host code", transfer->cause.file,
-                    transfer->cause.line);
+                    transfer->cause.is_region    ? "region"
+                    : transfer->cause.is_message ? "MPI"
+                                                 : "host code",
+                    transfer->cause.file, transfer->cause.line);
         }
 }
 
@@ -211,7 +218,11 @@ static void print_advice(const Profile *profile) {
 
 void hybridc_print_profile(const Profile *profile) {
     fflush(stdout);
-    fprintf(stderr, "hybridc profile, on %s", profile->device);
+    hybridc_hold_messages();
+    fputs("hybridc profile", stderr);
+    if (hybridc_job_rank() >= 0)
+        fprintf(stderr, " of rank %d", hybridc_job_rank());
+    fprintf(stderr, ", on %s", profile->device);
     if (profile->bandwidth > 0)
         fprintf(stderr, ", which copies %.0f GB/s", gigabytes_a_second(profile));
     fputc('\n', stderr);
@@ -220,4 +231,5 @@ void hybridc_print_profile(const Profile *profile) {
     print_general_forms(profile);
     print_transfers(profile);
     print_advice(profile);
+    fflush(stderr);
 }

@@ -20,7 +20,7 @@ void hybridc_begin(HybridcRegion *region) {
     hybridc_lock();
     saved_errno = errno;
     hybridc_running_site = &region->site;
-    hybridc_cause = (Cause){region->site.file, region->site.line, true};
+    hybridc_cause = (Cause){.file = region->site.file, .line = region->site.line, .is_region = true};
     hybridc_need_device();
     hybridc_device_open_range(region->site.text);
     hybridc_start_binding(region);

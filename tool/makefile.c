@@ -89,6 +89,8 @@ static void append_flags(GString *text, const Project *project) {
     g_string_append(text, "INCLUDES =");
     append_includes(text, flags->includes);
     g_string_append_c(text, '\n');
+    if (project->mpi_folder)
+        g_string_append_printf(text, "MPI_FOLDER = %s\n", for_shell(project->mpi_folder));
     append_variable(text, "ARITHMETIC", flags->arithmetic);
     append_variable(text, "INSTRUMENTATION", flags->instrumentation);
     if (project->request->options.verifies)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "embedded.h"
+#include "host/messages.h"
 #include "listing.h"
 #include "makefile.h"
 #include "output.h"
@@ -66,15 +67,19 @@ static void add_modules(Project *project, GPtrArray *placed_units, GPtrArray *ke
     }
 }
 
-static bool target_needs(const Options *options, const char *source) {
+static bool target_needs(const Project *project, const char *source) {
+    const Options *options = &project->request->options;
     Target target = options->target;
+    if (g_str_has_prefix(source, "mpi_"))
+        return project->mpi_folder != NULL;
     if (g_str_has_prefix(source, "reproducible_"))
         return options->is_reproducible &&
                !g_str_equal(source,
                             target == TARGET_OPENMP ? "reproducible_device.c" : "reproducible_openmp.c");
     if (g_str_has_prefix(source, "verify"))
         return !g_str_equal(source, target == TARGET_OPENMP ? "verify_device.c" : "verify_cpu.c");
-    const char *const for_openmp[] = {"cpu.c", "cpu_threads.c", "failure.c", "host_keeping.c", NULL};
+    const char *const for_openmp[] = {"cpu.c",          "cpu_threads.c", "failure.c",
+                                      "host_keeping.c", "ranks.c",       NULL};
     if (target == TARGET_OPENMP)
         return g_strv_contains(for_openmp, source) || g_str_has_prefix(source, "profile");
     if (g_str_has_prefix(source, "device_cuda"))
@@ -95,7 +100,7 @@ static void add_runtime(Project *project, const EmbeddedFile *embedded, GPtrArra
     for (const EmbeddedFile *file = embedded; file->name; file++) {
         bool is_source = g_str_has_suffix(file->name, ".c") || g_str_has_suffix(file->name, ".cu");
         bool is_for_verify = options->verifies && g_str_equal(file->name, "ranges.c");
-        if (is_source && !is_for_verify && !target_needs(options, file->name))
+        if (is_source && !is_for_verify && !target_needs(project, file->name))
             continue;
         if (is_source)
             g_ptr_array_add(project->runtime_sources, (char *)file->name);
@@ -147,8 +152,13 @@ GPtrArray *project_files(const Request *request, const Program *program, GPtrArr
     g_autoptr(GPtrArray) placed_units = place_sources(program, includes, files);
     if (!placed_units)
         return NULL;
-    Project project = {request,           program,           g_ptr_array_new(),
-                       g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
+    Project project = {request,
+                       program,
+                       g_ptr_array_new(),
+                       g_ptr_array_new(),
+                       g_ptr_array_new(),
+                       g_ptr_array_new(),
+                       request->options.target == TARGET_OPENMP ? NULL : mpi_folder(program)};
     add_modules(&project, placed_units, kernels, files);
     add_runtime(&project, runtime_files, files);
     if (request->options.verifies)

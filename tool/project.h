@@ -19,6 +19,7 @@ typedef struct {
     GPtrArray *runtime_sources; // names within runtime/
     GPtrArray *link;            // the words of the link, with carried files at their copies
     GPtrArray *link_files;      // those copies
+    const char *mpi_folder;     // that of mpi.h, if the runtime's files for MPI are needed; else NULL
 } Project;
 
 // `kernels` lists KernelFile. Returns a list of OutputFile, or NULL after reporting errors.

@@ -243,7 +243,7 @@ static void visit_place(Surveyor *surveyor, Node *lvalue, Context *context) {
 
 static bool library_may_write(const Node *call, int position) {
     ArgumentUse use = argument_use(called_function(call), call, position);
-    return use != USE_NONE && use != USE_READ && use != USE_READ_SIZED && use != USE_SEND;
+    return use != USE_NONE && use != USE_READ && use != USE_READ_SIZED;
 }
 
 static bool may_store_to(Node *tree, const GPtrArray *objects) {

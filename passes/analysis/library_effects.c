@@ -29,10 +29,10 @@ static const Row rows[] = {
     {"free _mm_free fftw_free fftwf_free MPI_Free_mem", {"f", "", 0}},
     {"munmap", {"f.", "", EFFECT_COPIES}}, // to its file
 
-    {"memcpy memmove mempcpy", {"WR.", "2", EFFECT_COPIES}},
-    {"bcopy", {"RW.", "2", EFFECT_COPIES}},
-    {"memset", {"W.", "2", 0}},
-    {"bzero explicit_bzero", {"W.", "1", 0}},
+    {"memcpy memmove mempcpy", {"WR.", "2", EFFECT_COPIES | EFFECT_FILLS}},
+    {"bcopy", {"RW.", "2", EFFECT_COPIES | EFFECT_FILLS}},
+    {"memset", {"W.", "2", EFFECT_FILLS}},
+    {"bzero explicit_bzero", {"W.", "1", EFFECT_FILLS}},
     {"memcmp", {"RR.", "2", 0}},
     {"fread", {"W.", "12", 0}},
     {"fwrite", {"R.", "12", 0}},
@@ -60,25 +60,28 @@ static const Row rows[] = {
      "ia32_rdtsc readcyclecounter",
      {"t", "", EFFECT_READS_CLOCK}},
 
-    {"MPI_Send MPI_Ssend MPI_Rsend MPI_Bsend", {"s.", "", 0}},
-    {"MPI_Recv", {"v.....t", "", 0}},
-    {"MPI_Sendrecv", {"s....v.....t", "", 0}},
-    {"MPI_Sendrecv_replace", {"v.......t", "", 0}},
-    {"MPI_Bcast", {"v.", "", 0}},
-    {"MPI_Allreduce MPI_Reduce MPI_Scan MPI_Exscan", {"sv.", "", 0}},
-    {"MPI_Isend MPI_Issend MPI_Irsend MPI_Ibsend", {"s.....q", "", 0}},
-    {"MPI_Irecv", {"v.....q", "", 0}},
-    {"MPI_Ibcast", {"v....q", "", 0}},
-    {"MPI_Iallreduce MPI_Iscan MPI_Iexscan", {"sv....q", "", 0}},
-    {"MPI_Ireduce", {"sv.....q", "", 0}},
-    {"MPI_Wait* MPI_Test MPI_Testall MPI_Testany MPI_Testsome", {"t", "", EFFECT_COMPLETES}},
     {"MPI_Init MPI_Init_thread", {"w", "", 0}},
     {"MPI_Abort", {".", "", EFFECT_STOPS}},
-    {"MPI_Init* MPI_Info_* MPI_Iprobe MPI_Improbe MPI_Ibarrier MPI_Is_thread_main MPI_Intercomm_*",
+    {"MPI_Init* MPI_Info_* MPI_Iprobe MPI_Improbe MPI_Ibarrier MPI_Is_thread_main MPI_Intercomm_* "
+     "MPI_Session_init MPI_T_*",
      {"t", "", 0}},
-    {"MPI_I* MPI_*_init MPI_Start* MPI_Win_* MPI_Put MPI_Get MPI_Accumulate MPI_Buffer_* MPI_*_attr "
-     "MPI_File_i* MPI_File_*_begin MPI_File_*_end",
+    {"MPI_Win_* MPI_Put* MPI_Rput* MPI_Get MPI_Get_c MPI_Rget* MPI_*ccumulate* MPI_Fetch_and_op "
+     "MPI_Compare_and_swap MPI_Buffer_* MPI_*_attr",
      {"k", "", EFFECT_UNKNOWN}},
+    // The requests of MPI 4 have no wrappers.
+    {"MPI_I*_c MPI_File_i*_c MPI_*_init_c MPI_*_begin_c MPI_Isendrecv* MPI_P*_init", {"t", "", EFFECT_POSTS}},
+    {"MPI_I* MPI_*end_init MPI_Recv_init MPI_File_i* MPI_File_*_begin",
+     {"t", "", EFFECT_HAS_WRAPPER | EFFECT_POSTS}},
+    {"MPI_*_init MPIX_*_init", {"t", "", EFFECT_POSTS}},
+    {"MPI_Wait* MPI_Test MPI_Testall MPI_Testany MPI_Testsome MPI_Start MPI_Startall MPI_Request_free "
+     "MPI_Request_get_status MPI_File_*_end",
+     {"t", "", EFFECT_HAS_WRAPPER | EFFECT_COMPLETES}},
+    {"MPI_*_c", {"t", "", 0}},
+    {"MPI_Send MPI_Ssend MPI_Rsend MPI_Bsend MPI_Recv MPI_Mrecv MPI_Sendrecv MPI_Sendrecv_replace MPI_Pack "
+     "MPI_Unpack MPI_Get_address MPI_Barrier MPI_Finalize MPI_Bcast MPI_Gather* MPI_Scatter* MPI_Allgather* "
+     "MPI_Alltoall* MPI_Neighbor_* MPI_Allreduce MPI_Reduce MPI_Reduce_scatter* MPI_Scan MPI_Exscan "
+     "MPI_File_read* MPI_File_write*",
+     {"t", "", EFFECT_HAS_WRAPPER}},
     {"MPI_* nc_* H5* omp_* pthread_*", {"t", "", 0}},
 };
 

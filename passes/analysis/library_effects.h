@@ -10,8 +10,6 @@ typedef enum {
     USE_WRITE = 'w',       // and may read it
     USE_READ_SIZED = 'R',  // as many bytes as LibraryEffects.size gives
     USE_WRITE_SIZED = 'W', //
-    USE_SEND = 's',        // an MPI buffer, whose count and datatype are the next two integers and handles
-    USE_RECEIVE = 'v',     //
     USE_DEEP = 'd',        // reads and writes all that it leads to, during the call
     USE_BY_TYPE = 't',     // argument_use resolves it to one of the others
     USE_KEEP = 'k',        // the same, and in later calls too
@@ -19,7 +17,6 @@ typedef enum {
     USE_RELEASE = 'f',     // the allocation dies
     USE_SET_END = 'e',     // stores a pointer into the first argument there
     USE_SET_NEW = 'n',     // stores the address of its allocation there
-    USE_REQUEST = 'q',     // stores an MPI request there; the buffers are in use until that completes
 } ArgumentUse;
 
 enum {
@@ -34,6 +31,9 @@ enum {
     EFFECT_MARKS = 1 << 8,         // as setjmp does
     EFFECT_UNWINDS = 1 << 9,       // as longjmp does
     EFFECT_RUNS_AT_EXIT = 1 << 10, // its callback does
+    EFFECT_HAS_WRAPPER = 1 << 11,  // in the runtime, which sees to all its arguments
+    EFFECT_POSTS = 1 << 12,        // an MPI request, whose buffers are in use until that completes
+    EFFECT_FILLS = 1 << 13,        // each byte that it is given to write, after reading the others
 };
 
 typedef struct {

@@ -100,8 +100,8 @@ static void add_arguments(const Search *search, const HostPlace *place, const Fu
         GPtrArray *objects = objects_of_pointer(argument);
         add_touch(search, place,
                   (Touch){use == USE_DEEP || use == USE_KEEP ? reachable_objects(objects) : objects,
-                          array_text(place, argument), cause,
-                          use != USE_READ && use != USE_READ_SIZED && use != USE_SEND, true});
+                          array_text(place, argument), cause, use != USE_READ && use != USE_READ_SIZED,
+                          true});
     }
     if (library_effects(callee)->flags & EFFECT_UNKNOWN)
         add_touch(search, place,

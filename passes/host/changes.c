@@ -66,7 +66,7 @@ static void add_library_call(Changes *changes, const Function *function, const N
                        reachable_objects(argument->type->kind == TYPE_POINTER ? objects_of_pointer(argument)
                                                                               : objects_of_lvalue(argument)),
                        ALL_KINDS);
-        else if (use != USE_NONE && use != USE_READ && use != USE_READ_SIZED && use != USE_SEND)
+        else if (use != USE_NONE && use != USE_READ && use != USE_READ_SIZED)
             add_stores(changes, objects_of_pointer(argument), ALL_KINDS);
     }
 }

@@ -7,6 +7,7 @@
 #include "host/coherence_checks.h"
 #include "host/edit.h"
 #include "host/identity.h"
+#include "host/messages.h"
 #include "host/tokens.h"
 #include "ir/build.h"
 
@@ -32,7 +33,7 @@ static int sign_of(const Unit *unit, const Node *assignment) {
     return sign;
 }
 
-// The value that launches must come before the check of the target.
+// A value that launches, or that may read an overwritten target, must come before the check of the target.
 static void store_last(Unit *unit, const Node *assignment) {
     int sign = sign_of(unit, assignment);
     edit_wrap(unit, assignment->span, "HYBRIDC_STORE((", ")");
@@ -43,7 +44,7 @@ static void check_in_place(const Check *check) {
     const Place *place = check->place, *user = place->outer;
     bool is_stored = stored_lvalue(user->node) == place->node;
     bool is_in_parameter = place->node->span.last < place->function->body->span.first;
-    if (is_stored && user->node->count > 1 && may_launch(user->node->children[1]))
+    if (check->is_overwritten || (is_stored && user->node->count > 1 && may_launch(user->node->children[1])))
         store_last(place->unit, user->node);
     else if (place->is_beside_launch && !is_in_parameter && (is_stored || !check->is_written))
         wrap_expression(place->unit, is_stored ? user->node : place->node, "HYBRIDC_AT_ONCE(", ")");
@@ -51,7 +52,11 @@ static void check_in_place(const Check *check) {
     if (check->watch)
         form = arena_format("_WATCHED(%d, ", check->watch);
     wrap_lvalue(place->unit, place->node,
-                arena_format("HYBRIDC_%s%s", check->is_written ? "WRITE" : "READ", form));
+                arena_format("HYBRIDC_%s%s",
+                             check->is_overwritten ? "OVERWRITE"
+                             : check->is_written   ? "WRITE"
+                                                   : "READ",
+                             form));
 }
 
 // The first `omp` pragma on a statement that has one of the words; 0 if there is none.
@@ -181,6 +186,18 @@ static bool has_launching_sibling(Node *parent, int position) {
     return false;
 }
 
+static bool is_plain_element(Node *lvalue) {
+    return is_lvalue(lvalue) && is_arithmetic(lvalue->type) && !lvalue->type->is_volatile &&
+           addressable_part(lvalue) == lvalue && !has_short_lived_part(lvalue);
+}
+
+static bool is_plain_store(const Place *assignment, int position) {
+    Node *node = assignment->node;
+    return node->kind == NODE_ASSIGN && node->op == OP_NONE && position == 0 && node->span.first &&
+           assignment->outer->node->kind == NODE_EVALUATE && node->children[0]->kind != NODE_VARIABLE &&
+           is_plain_element(node->children[0]);
+}
+
 static void visit(Walk *walk, const Place *place, bool may_meet_launch) {
     Node *node = place->node;
     if (is_launched(node))
@@ -201,7 +218,7 @@ static void visit(Walk *walk, const Place *place, bool may_meet_launch) {
         HostAccess access;
         if (match_access(node, n, &access) && needs_check(objects_of_lvalue(access.lvalue))) {
             Check *check = POOL_NEW(&walk->pool, Check);
-            *check = (Check){inner, access.is_written, 0};
+            *check = (Check){inner, access.is_written, moves_strips() && is_plain_store(place, n), 0};
             g_ptr_array_add(walk->checks, check);
         }
         visit(walk, inner, may_meet_launch);
@@ -212,11 +229,6 @@ static Place *body_of(Function *function) {
     Place *body = ARENA_NEW(Place);
     *body = (Place){.function = function, .unit = function->unit, .node = function->body};
     return body;
-}
-
-static bool is_plain_element(Node *lvalue) {
-    return is_lvalue(lvalue) && is_arithmetic(lvalue->type) && !lvalue->type->is_volatile &&
-           addressable_part(lvalue) == lvalue && !has_short_lived_part(lvalue);
 }
 
 // Such a copy leaves the host stale, as a launch does, so it may only stand where checks expect launches.
@@ -308,13 +320,14 @@ void place_transfers(Program *program, const Options *options) {
     FOR_EACH(Unit, unit, program->units)
         g_array_append_vals(earlier_edits, &(guint){edit_count(unit)}, 1);
 
+    choose_strips(program);
     Walk walk = {.program = program, .options = options, .shown = shown};
     FOR_EACH(Function, function, program->functions)
         if (is_host_code(function))
             edit_function(&walk, function);
     FOR_EACH(Function, function, program->functions)
         if (is_host_code(function) && is_entry_point(function) &&
-            (may_launch(function->body) || may_allocate(function)))
+            (may_launch(function->body) || may_allocate(function) || may_exchange(function->body)))
             hand_over_on_return(&walk, function);
     FOR_EACH(Variable, variable, program->variables)
         FOR_EACH_NODE(node, variable->initializer)

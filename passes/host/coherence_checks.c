@@ -3,6 +3,7 @@
 
 #include "host/edit.h"
 #include "host/identity.h"
+#include "host/messages.h"
 #include "host/tokens.h"
 #include "ir/build.h"
 
@@ -124,6 +125,18 @@ const char *checked_lvalue_text(const Unit *unit, Node *lvalue, GPtrArray *curre
     return checked_text(unit, lvalue, false, current);
 }
 
+static bool uses_mpi;
+
+void choose_strips(const Program *program) {
+    uses_mpi = mpi_folder(program) != NULL;
+}
+
+bool moves_strips(void) {
+    return uses_mpi;
+}
+
 void include_access_header(Unit *unit) {
+    if (uses_mpi)
+        edit_prepend(unit, "#define HYBRIDC_MOVES_STRIPS 1");
     edit_prepend(unit, "#include \"hybridc_access.h\"");
 }

@@ -21,7 +21,8 @@ typedef struct Place {
 typedef struct {
     const Place *place; // of the lvalue
     bool is_written;
-    int watch; // its number, from 1, in a loop that notes where it looks
+    bool is_overwritten; // by a plain store, in a program where that saves a download
+    int watch;           // its number, from 1, in a loop that notes where it looks
 } Check;
 
 // coherence_checks.c
@@ -44,6 +45,9 @@ bool is_repeatable(Node *expression);
 // NULL, need no check.
 const char *checked_value_text(const Unit *unit, Node *expression, GPtrArray *current);
 const char *checked_lvalue_text(const Unit *unit, Node *lvalue, GPtrArray *current);
+// Whether the program uses MPI, so that its checks tell the runtime enough to move only strips of halo.
+void choose_strips(const Program *program);
+bool moves_strips(void);
 void include_access_header(Unit *unit);
 
 // coherence_hoisting.c

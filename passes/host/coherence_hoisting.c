@@ -4,10 +4,12 @@
 //
 // Only an access that each iteration makes is moved, and only as far as its base pointer is fixed.
 #include "analysis/call_graph.h"
+#include "analysis/math_library.h"
 #include "analysis/nest.h"
 #include "host/changes.h"
 #include "host/coherence_checks.h"
 #include "host/edit.h"
+#include "host/messages.h"
 #include "host/preview.h"
 #include "host/tokens.h"
 #include "ir/build.h"
@@ -22,7 +24,11 @@ typedef struct {
     const Place *loop; // ahead of which it stands; NULL if it has not moved
     Preview preview;
     guint row;
+    bool overwrites; // each address that the copy announces, and the loop reads none of them unannounced
 } Move;
+
+// The first argument of HYBRIDC_ROW.
+typedef enum { CLAIM_READ, CLAIM_WRITE, CLAIM_OVERWRITE } Claim;
 
 static bool is_short_circuit(const Node *node) {
     return node->kind == NODE_BINARY && (node->op == OP_AND || node->op == OP_OR);
@@ -201,7 +207,7 @@ static bool has_bounded_copy(const Preview *preview, guint row) {
     return true;
 }
 
-static const char *preview_text(const Preview *preview, Node *lvalue, guint row, bool is_written) {
+static const char *preview_text(const Preview *preview, Node *lvalue, guint row, Claim claim) {
     g_autoptr(GString) text = g_string_new(NULL);
     int blocks = 0;
     for (guint n = 0; n < row; n++) {
@@ -214,7 +220,7 @@ static const char *preview_text(const Preview *preview, Node *lvalue, guint row,
                                (binding->value ? temporary_text : loop_text)(preview, binding));
     }
     bool is_row = row < preview->bindings->len;
-    g_string_append_printf(text, "HYBRIDC_%s(%d, %s%s);", is_row ? "ROW" : "ELEMENT", is_written,
+    g_string_append_printf(text, "HYBRIDC_%s(%d, %s%s);", is_row ? "ROW" : "ELEMENT", (int)claim,
                            is_row ? row_arguments(preview, row) : "",
                            checked_lvalue_text(preview->unit, lvalue, preview->current));
     while (blocks-- > 0)
@@ -264,7 +270,8 @@ bool can_stand_ahead(const Place *loop) {
     if (!g_hash_table_contains(known, node))
         g_hash_table_insert(
             known, node,
-            GINT_TO_POINTER(node->span.first && !may_launch(node) && !contains_kind(node, NODE_LABEL) &&
+            GINT_TO_POINTER(node->span.first && !may_launch(node) &&
+                            !(moves_strips() && may_exchange(node)) && !contains_kind(node, NODE_LABEL) &&
                             !has_entry(loop->function->body, &node, 1) && !defines_names(loop)));
     return g_hash_table_lookup(known, node) != NULL;
 }
@@ -287,6 +294,8 @@ static bool try_loop(Move *move, const Place *reached, const Place *loop) {
     if (!is_collapsed(loop)) {
         move->loop = loop;
         move->row = row;
+        move->overwrites =
+            move->check->is_overwritten && reached == move->check->place && preview.may_look_ahead;
         g_clear_pointer(&move->preview.bindings, g_ptr_array_unref);
         move->preview = preview;
         g_ptr_array_ref(bindings);
@@ -314,9 +323,51 @@ static void move_out(Move *move) {
     }
 }
 
-static const char *move_text(Move *move, GPtrArray *current, bool is_written) {
+static bool may_read(Node *lvalue, const Node *user, const GPtrArray *objects) {
+    bool is_stored = user->kind == NODE_ASSIGN && user->op == OP_NONE && user->children[0] == lvalue;
+    return !is_stored && may_share_memory(objects_of_lvalue(lvalue), objects);
+}
+
+static bool may_read_in_calls(Node *loop, const GPtrArray *objects) {
+    g_autoptr(GPtrArray) callees = reachable_functions(loop);
+    FOR_EACH(Function, callee, callees) {
+        if (!callee->body && !is_math_function(callee->name))
+            return true;
+        g_autoptr(GArray) accesses = accesses_in(callee->body, NULL);
+        for (guint n = 0; n < accesses->len; n++) {
+            const HostAccess *access = &g_array_index(accesses, HostAccess, n);
+            if (may_read(access->lvalue, access->user, objects))
+                return true;
+        }
+    }
+    return false;
+}
+
+// Each thread of a team would announce the whole loop, while others may not have reached it.
+static bool is_shared_by_team(const Place *loop) {
+    const int first = loop->node->span.first;
+    for (int index = first_pragma_before(loop->unit, first); index < first; index++)
+        if (is_omp_directive(token_at(loop->unit, index), "for") &&
+            !is_omp_directive(token_at(loop->unit, index), "parallel"))
+            return true;
+    return false;
+}
+
+// Once the host counts as current, a load that was not announced before would see what it held by chance.
+static bool may_read_too_late(const Move *store, const GPtrArray *moves) {
+    const GPtrArray *objects = objects_of_lvalue(store->lvalue);
+    Node *loop = store->loop->node;
+    FOR_EACH(Move, other, moves)
+        if ((!other->loop || other->loop->depth > store->loop->depth) && contains_node(loop, other->lvalue) &&
+            may_read(other->lvalue, other->check->place->outer->node, objects))
+            return true;
+    return contains_kind(loop, NODE_OPAQUE) || may_read_in_calls(loop, objects) ||
+           is_shared_by_team(store->loop);
+}
+
+static const char *move_text(Move *move, GPtrArray *current, Claim claim) {
     move->preview.current = current;
-    return g_intern_string(preview_text(&move->preview, move->lvalue, move->row, is_written));
+    return g_intern_string(preview_text(&move->preview, move->lvalue, move->row, claim));
 }
 
 static void write_moves(const Place *loop, const GPtrArray *moves) {
@@ -327,15 +378,18 @@ static void write_moves(const Place *loop, const GPtrArray *moves) {
         if (move->loop->depth < loop->depth && contains_node(move->loop->node, loop->node))
             g_ptr_array_add(current, move->lvalue);
     FOR_EACH(Move, move, moves)
-        if (move->loop == loop && move->check->is_written)
-            g_ptr_array_add(written, (char *)move_text(move, current, true));
+        if (move->loop == loop && move->check->is_written && !move->overwrites)
+            g_ptr_array_add(written, (char *)move_text(move, current, CLAIM_WRITE));
     const char *indentation = indentation_at(loop->unit, loop->node->span.first);
     g_autoptr(GString) text = g_string_new("{\n");
     FOR_EACH(Move, move, moves) {
         if (move->loop != loop)
             continue;
-        bool is_written = g_ptr_array_find(written, move_text(move, current, true), NULL);
-        const char *line = move_text(move, current, is_written);
+        bool is_written = g_ptr_array_find(written, move_text(move, current, CLAIM_WRITE), NULL);
+        const char *line = move_text(move, current,
+                                     move->overwrites ? CLAIM_OVERWRITE
+                                     : is_written     ? CLAIM_WRITE
+                                                      : CLAIM_READ);
         // The profile blames a transfer on the line of its check, which must be that of the access.
         if (add_unique(lines, (char *)line))
             g_string_append_printf(text, "#line %d\n%s%s\n", MAX(move->lvalue->location.line, 1), indentation,
@@ -345,7 +399,13 @@ static void write_moves(const Place *loop, const GPtrArray *moves) {
               arena_format("%s%s", text->str, indentation), " }");
 }
 
+// Loads come first, since they may need what is then overwritten.
+static int overwrites_last(gconstpointer left, gconstpointer right) {
+    return (*(Move *const *)left)->overwrites - (*(Move *const *)right)->overwrites;
+}
+
 void hoist_checks(GPtrArray *checks, GPtrArray *previewed) {
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_autoptr(GPtrArray) moves = g_ptr_array_new();
     int kept = 0;
     FOR_EACH(Check, check, checks) {
@@ -353,6 +413,7 @@ void hoist_checks(GPtrArray *checks, GPtrArray *previewed) {
         *move = (Move){.check = check, .lvalue = check->place->node};
         if (addressable_part(move->lvalue) == move->lvalue && move->lvalue->span.first)
             move_out(move);
+        g_ptr_array_add(all, move);
         if (move->loop) {
             g_ptr_array_add(moves, move);
             add_unique(previewed, (Place *)move->loop);
@@ -361,6 +422,9 @@ void hoist_checks(GPtrArray *checks, GPtrArray *previewed) {
         }
     }
     g_ptr_array_set_size(checks, kept);
+    FOR_EACH(Move, move, moves)
+        move->overwrites = move->overwrites && !may_read_too_late(move, all);
+    g_ptr_array_sort(moves, overwrites_last);
     FOR_EACH(Place, loop, previewed)
         write_moves(loop, moves);
 }

@@ -6,6 +6,7 @@
 #include "host/coherence_checks.h"
 #include "host/edit.h"
 #include "host/identity.h"
+#include "host/messages.h"
 #include "ir/build.h"
 #include "support/diagnostics.h"
 
@@ -59,41 +60,14 @@ static void acquire_allocation(Call *call, int position, bool will_write) {
     add(call->before, arena_format("hybridc_acquire(%s, %d)", argument_text(call, position), will_write));
 }
 
-static void acquire_bytes(Call *call, int position, const char *size, bool will_write) {
-    add(call->before, arena_format("hybridc_%s(%s, %s)", will_write ? "write" : "read",
-                                   argument_text(call, position), size));
+static void acquire_bytes(Call *call, int position, const char *size, const char *verb) {
+    add(call->before, arena_format("hybridc_%s(%s, %s)", verb, argument_text(call, position), size));
 }
 
 static int find_use(const Call *call, const Function *function, int first, ArgumentUse use) {
     while (has_argument(call, first) && argument_use(function, call->node, first) != use)
         first++;
     return has_argument(call, first) ? first : -1;
-}
-
-static void include_mpi_header(const Call *call) {
-    edit_append(call->place->unit, "#include \"hybridc_mpi.h\"");
-}
-
-static void use_mpi_buffer(Call *call, const Function *function, int position, bool will_write) {
-    int count = find_use(call, function, position, USE_NONE);
-    int request = find_use(call, function, position, USE_REQUEST);
-    if (count < 0 || !has_argument(call, count + 1))
-        return;
-    const char *buffer = arena_format("%s, %s, HYBRIDC_DATATYPE(%s), %d", argument_text(call, position),
-                                      argument_text(call, count), argument_text(call, count + 1), will_write);
-    include_mpi_header(call);
-    add(call->before, arena_format("hybridc_mpi_acquire(%s)", buffer));
-    if (request >= 0)
-        add(call->after, arena_format("hybridc_mpi_lend(%s, %s)", buffer, argument_text(call, request)));
-}
-
-static void complete_requests(Call *call) {
-    int requests = argument_at(call, 0)->type->kind != TYPE_POINTER;
-    const char *list =
-        arena_format("%s, %s", requests ? argument_text(call, 0) : "1", argument_text(call, requests));
-    include_mpi_header(call);
-    add(call->before, arena_format("HYBRIDC_HOLD(hybridc_pending, hybridc_mpi_pending(%s))", list));
-    add(call->after, arena_format("hybridc_mpi_reclaim(hybridc_pending, %s)", list));
 }
 
 // A call through a pointer may reach a function that keeps the memory, so the host gets its contents.
@@ -103,18 +77,25 @@ static void release(Call *call, const Function *function, int position) {
     add(call->before, arena_format("hybridc_release(%s)", argument_text(call, position)));
 }
 
+static bool fills(const Function *function) {
+    return moves_strips() && (library_effects(function)->flags & EFFECT_FILLS);
+}
+
+static const char *sized_write(const Function *function) {
+    return fills(function) ? "overwrite" : "write";
+}
+
 static void use_memory(Call *call, const Function *function, int position, ArgumentUse use) {
-    bool will_write = use != USE_READ && use != USE_READ_SIZED && use != USE_SEND;
+    bool will_write = use != USE_READ && use != USE_READ_SIZED;
     if (use != USE_RELEASE && !called_function(call->node))
         use = USE_WRITE; // the other arguments may mean something else to the function that is reached
     if (use == USE_RELEASE)
         release(call, function, position);
-    else if (use == USE_SEND || use == USE_RECEIVE)
-        use_mpi_buffer(call, function, position, will_write);
     else if (use == USE_SET_END || use == USE_SET_NEW)
-        acquire_bytes(call, position, "sizeof(void *)", true);
+        acquire_bytes(call, position, "sizeof(void *)", "write");
     else if ((use == USE_READ_SIZED || use == USE_WRITE_SIZED) && has_size(call, function))
-        acquire_bytes(call, position, size_text(call, library_effects(function)->size), will_write);
+        acquire_bytes(call, position, size_text(call, library_effects(function)->size),
+                      will_write ? sized_write(function) : "read");
     else
         acquire_allocation(call, position, will_write);
 }
@@ -128,14 +109,11 @@ static const GPtrArray *reached_through(const Call *call, const Node *argument) 
 static void use_argument(Call *call, const Function *function, int position) {
     Node *argument = argument_at(call, position);
     ArgumentUse use = argument_use(function, call->node, position);
-    // With MPI_BOTTOM, the datatype holds the addresses.
-    bool is_absolute = (use == USE_SEND || use == USE_RECEIVE) && is_constant(without_casts(argument), 0);
     if (use == USE_KEEP)
         acquire_objects(call->before, escaped_objects(), true);
     else if (use == USE_DEEP)
         acquire_objects(call->before, reached_through(call, argument), true);
-    else if (use != USE_NONE && use != USE_CALLBACK &&
-             needs_check(is_absolute ? call->program->objects : objects_of_pointer(argument)))
+    else if (use != USE_NONE && use != USE_CALLBACK && needs_check(objects_of_pointer(argument)))
         use_memory(call, function, position, use);
 }
 
@@ -195,21 +173,51 @@ static void apply_direct_effects(Call *call, const Function *function) {
     unsigned flags = library_effects(function)->flags;
     if (flags & EFFECT_ALLOCATES)
         register_allocation(call, function);
-    if (!(flags & (EFFECT_COMPLETES | EFFECT_MARKS | EFFECT_UNWINDS)) || !has_argument(call, 0) ||
-        !any_registered(call->program->objects))
-        return;
-    if (flags & EFFECT_COMPLETES)
-        complete_requests(call);
     // setjmp returns twice, so nothing may stand around it.
-    if (flags & (EFFECT_MARKS | EFFECT_UNWINDS))
+    if ((flags & (EFFECT_MARKS | EFFECT_UNWINDS)) && has_argument(call, 0) &&
+        any_registered(call->program->objects))
         wrap_expression(call->place->unit, argument_at(call, 0),
                         flags & EFFECT_MARKS ? "HYBRIDC_MARK(" : "HYBRIDC_UNWIND(", ")");
 }
 
+// What is filled comes last, since it may overlap what is read.
+static void use_arguments(Call *call, const Function *function) {
+    int filled = function && fills(function) ? find_use(call, function, 0, USE_WRITE_SIZED) : -1;
+    for (int n = 0; has_argument(call, n); n++)
+        if (n != filled)
+            use_argument(call, function, n);
+    if (filled >= 0)
+        use_argument(call, function, filled);
+}
+
+static bool takes_mirrored_memory(const Call *call) {
+    for (int n = 0; has_argument(call, n); n++)
+        if (argument_at(call, n)->type->kind == TYPE_POINTER &&
+            needs_check(objects_of_pointer(argument_at(call, n))))
+            return true;
+    return false;
+}
+
+// Of a call that does not go to a wrapper.
+static void check_request(const Call *call, const Function *function) {
+    unsigned flags = library_effects(function)->flags;
+    if (!called_function(call->node) && (flags & (EFFECT_POSTS | EFFECT_COMPLETES)) &&
+        any_registered(call->program->objects))
+        report_error(
+            call->node->location,
+            "this call may reach '%s' through a pointer, so its request cannot be followed; call it by name",
+            function->name);
+    else if ((flags & EFFECT_POSTS) && takes_mirrored_memory(call))
+        report_error(
+            call->node->location,
+            "the request of '%s' cannot be followed, and regions use its memory; use a call of MPI 3.1",
+            function->name);
+}
+
 static void apply_effects(Call *call, const Function *function) {
     unsigned flags = library_effects(function)->flags;
-    for (int n = 0; has_argument(call, n) && !(flags & (EFFECT_MARKS | EFFECT_UNWINDS)); n++)
-        use_argument(call, function, n);
+    if (!(flags & (EFFECT_MARKS | EFFECT_UNWINDS)))
+        use_arguments(call, function);
     if (flags & EFFECT_UNKNOWN) {
         acquire_objects(call->before, escaped_objects(), true);
         remark_on_unknown(call, function);
@@ -222,12 +230,8 @@ static void apply_effects(Call *call, const Function *function) {
         add(call->before, "hybridc_wait()");
     if (called_function(call->node))
         apply_direct_effects(call, function);
-    else if (((flags & EFFECT_COMPLETES) || find_use(call, function, 0, USE_REQUEST) >= 0) &&
-             any_registered(call->program->objects))
-        report_error(call->node->location,
-                     "this call may reach '%s' through a pointer, so its request cannot be "
-                     "followed; call it by name",
-                     function->name);
+    if (!call->is_staged)
+        check_request(call, function);
 }
 
 static void plan_call(Call *call) {
@@ -249,7 +253,7 @@ static bool has_launching_operand(const Node *call) {
 }
 
 void guard_library_call(Program *program, const Place *place) {
-    if (redirect_heap_call(place))
+    if (redirect_heap_call(place) || redirect_mpi_call(place->unit, place->node))
         return;
     g_autoptr(GPtrArray) before = g_ptr_array_new();
     g_autoptr(GPtrArray) after = g_ptr_array_new();

@@ -32,5 +32,6 @@ def features() -> set[str]:
         CUDA_BUILD: has_nvcc,
         "nvcc": has_nvcc,
         "gpu": has_gpu(),
+        "mpi": shutil.which("ompi_info") is not None and shutil.which("mpicc") is not None,
     }
     return {name for name, is_present in present.items() if is_present}

@@ -194,7 +194,7 @@ function(_hybridc_add_translation name)
     endforeach()
     add_custom_command(
         OUTPUT "${folder}/translated"
-        BYPRODUCTS ${hosts} ${kernels}
+        BYPRODUCTS ${hosts} ${kernels} "${folder}/mpi.c"
         COMMAND "${CMAKE_COMMAND}" "-Dfolder=${folder}" -P "${script}"
         DEPENDS ${sources} ${headers} "${translator}" "${script}" "${folder}/settings.cmake"
         DEPFILE "${folder}/translated.d"

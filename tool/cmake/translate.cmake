@@ -82,7 +82,8 @@ function(run_hybridc)
     endif()
 endfunction()
 
-# Sets `kernel-flag`, and for the unit N, from 0, each of `N.unit`, `N.copy`, `N.input` and `N.kernels`.
+# Sets `kernel-flag`, `mpi-folder` and `mpi-source`, and for the unit N, from 0, each of
+# `N.unit`, `N.copy`, `N.input` and `N.kernels`.
 macro(read_listing)
     file(STRINGS "${output}/units.txt" lines ENCODING UTF-8 REGEX "^[a-z]")
     set(number -1)
@@ -201,6 +202,20 @@ function(write_kernel_flags)
     update_file("${folder}/kernels.flags" "${text}\n")
 endfunction()
 
+function(write_mpi_runtime)
+    set(text "/* The runtime's part for MPI, if ${NAME} needs it. */\n")
+    set(flags "")
+    if(DEFINED mpi-folder)
+        string(REGEX REPLACE "([ '\"])" "\\\\\\1" flags "-isystem${mpi-folder}")
+        string(APPEND text "/* ${flags} */\n")
+        foreach(source IN LISTS mpi-source)
+            string(APPEND text "#include \"${output}/runtime/${source}\"\n")
+        endforeach()
+    endif()
+    update_file("${folder}/mpi.flags" "${flags}\n")
+    update_file("${folder}/mpi.c" "${text}")
+endfunction()
+
 # Adds the unit's files to `inputs`.
 function(write_unit number source unit kernels)
     set(tree "${output}/${${number}.unit}")
@@ -240,6 +255,7 @@ endfunction()
 run_hybridc()
 read_listing()
 write_kernel_flags()
+write_mpi_runtime()
 set(number 0)
 foreach(item IN ZIP_LISTS sources units kernels)
     write_unit(${number} "${item_0}" "${item_1}" "${item_2}")

@@ -32,3 +32,7 @@ objects/source objects/kernels objects/runtime:
 
 objects/runtime/%.o: runtime/%.c
 	$(COMPILE_RUNTIME) -c $< -o $@
+
+# These find mpi.h as your files do, or else where hybridc found it.
+objects/runtime/mpi_%.o: runtime/mpi_%.c
+	$(COMPILE_RUNTIME) $(INCLUDES) -idirafter $(MPI_FOLDER) -c $< -o $@

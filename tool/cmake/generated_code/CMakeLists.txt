@@ -23,11 +23,12 @@ set(offloading -fopenacc -foffload=nvptx-none "-foffload-options=-lm -O3")
 
 if(NOT TARGET hybridc.runtime.${given_TARGET})
     if(given_TARGET STREQUAL "openmp")
-        set(runtime_sources cpu.c cpu_threads.c host_keeping.c profile.c profile_advice.c profile_report.c failure.c)
+        set(runtime_sources cpu.c cpu_threads.c host_keeping.c profile.c profile_advice.c profile_report.c
+                            failure.c ranks.c)
     else()
         file(GLOB runtime_sources CONFIGURE_DEPENDS RELATIVE "${runtime}" "${runtime}/*.c" "${runtime}/*.cu")
         set(own_sources "${runtime_sources}")
-        list(FILTER runtime_sources EXCLUDE REGEX "^(device_|emulate_|cpu_threads|host_keeping|reproducible_)")
+        list(FILTER runtime_sources EXCLUDE REGEX "^(device_|emulate_|cpu_threads|host_keeping|mpi_|reproducible_)")
         list(FILTER own_sources INCLUDE REGEX "^(device_)?${given_TARGET}")
         list(APPEND runtime_sources ${own_sources})
     endif()
@@ -70,6 +71,13 @@ endif()
 if(given_TARGET STREQUAL "openmp")
     return()
 endif()
+
+# Only the translation shows whether the program uses MPI, so this file may be empty.
+add_library(${name}.mpi OBJECT "${folder}/mpi.c")
+set_source_files_properties("${folder}/mpi.c" PROPERTIES GENERATED ON)
+add_dependencies(${name}.mpi ${name}.translate)
+target_compile_options(${name}.mpi PRIVATE -O2 "@${folder}/mpi.flags")
+target_sources(${name} PRIVATE $<TARGET_OBJECTS:${name}.mpi>)
 
 add_library(${name}.kernels OBJECT ${kernels})
 set_source_files_properties(${kernels} PROPERTIES GENERATED ON)
