@@ -173,18 +173,14 @@ static void note_loan(const Loan *loan) {
         hybridc_add_range(&hybridc_lent_for_writing, loan->range);
 }
 
-void hybridc_open_loan(size_t key, Range range, bool is_written) {
-    APPEND(loans, (Loan){key, range, is_written});
-    note_loan(LIST_END(loans) - 1);
-    FOR_EACH_ALLOCATION(allocation, range)
-        if (is_written)
-            hybridc_mark_as_set(allocation);
-}
-
 void hybridc_lend(HybridcSize key, const volatile void *address, HybridcSize size, int will_write) {
+    Loan loan = {key, range_at(address, size), will_write != 0};
     hybridc_lock();
-    claim_all(range_at(address, size), claim_for(will_write));
-    hybridc_open_loan(key, range_at(address, size), will_write);
+    APPEND(loans, loan);
+    note_loan(&loan);
+    FOR_EACH_ALLOCATION(allocation, loan.range)
+        if (will_write)
+            hybridc_mark_as_set(allocation);
     hybridc_unlock();
 }
 

@@ -21,6 +21,3 @@ bool hybridc_is_quiet_row(uintptr_t first, long stride, size_t steps, size_t siz
 
 // Spares this thread's next accesses around an address that was just claimed.
 void hybridc_note_claimed(uintptr_t address, bool will_write);
-
-// hybridc_lend, but it claims nothing.
-void hybridc_open_loan(size_t key, Range range, bool is_written);

@@ -118,9 +118,9 @@ void hybridc_claim_rows(void);
 HYBRIDC_ANY_MEMORY(1)
 int hybridc_is_settled(const volatile void *address, int will_write);
 
-// Acquires `size` bytes for a library that goes on using them, as after MPI_Irecv. They belong to the host,
+// Lends `size` bytes to a library that goes on using them, as after MPI_Irecv. They belong to the host,
 // whatever kernels do to the rest of the array, until hybridc_reclaim is called with the same `key`.
-// An unknown key is ignored.
+// An unknown key is ignored. Announce them first, unless the library will write each one.
 HYBRIDC_ANY_MEMORY(2)
 void hybridc_lend(HybridcSize key, const volatile void *address, HybridcSize size, int will_write);
 void hybridc_reclaim(HybridcSize key);

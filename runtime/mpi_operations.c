@@ -1,6 +1,5 @@
 #include "mpi_operations.h"
 
-#include "access.h"
 #include "mpi_strips.h"
 #include "session.h"
 
@@ -162,9 +161,9 @@ static void lend_buffers(Operation *operation) {
         return;
     operation->loan = ++latest_loan;
     FOR_EACH(Range, range, operation->read)
-        hybridc_open_loan(operation->loan, *range, false);
+        hybridc_lend(operation->loan, (void *)range->start, size_of(*range), false);
     FOR_EACH(Range, range, operation->written)
-        hybridc_open_loan(operation->loan, *range, true);
+        hybridc_lend(operation->loan, (void *)range->start, size_of(*range), true);
 }
 
 void hybridc_start_operation(Operation *operation) {

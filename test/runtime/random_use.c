@@ -95,6 +95,7 @@ static void touch(Array *array) {
         hybridc_before_read(array->host + start, size);
         EXPECT(memcmp(array->host + start, array->expected + start, size) == 0);
     } else if (array->loan_end == 0 && below(8) == 0) {
+        hybridc_write(array->host + start, size);
         hybridc_lend((size_t)array, array->host + start, size, 1);
         array->loan_start = start;
         array->loan_end = end;
