@@ -37,8 +37,9 @@ static Variable *root_for(const Blocks *blocks, Node *base, const Access *access
             return root;
     const Node *member = base->kind == NODE_DECAY ? base->children[0] : base;
     bool has_name = member->kind == NODE_MEMBER && member->field->name;
+    Type *type = base->type->element->kind == TYPE_VOID ? pointer_to(access->lvalue->type) : base->type;
     Variable *added =
-        new_variable(has_name ? member->field->name : access_name(access), base->type, base->location);
+        new_variable(has_name ? member->field->name : access_name(access), type, base->location);
     added->pointees = objects_of_pointer(base);
     g_hash_table_insert(blocks->bases, added, node_copy(base));
     return added;

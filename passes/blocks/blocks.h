@@ -119,9 +119,6 @@ void find_limits(const Blocks *blocks);
 bool is_limit(const ColumnLoop *loop, Side side, Polynomial value);
 bool is_limit_of_end(const ColumnLoop *loop, Side side, Polynomial value);
 Polynomial end_of_row(const Row *row, Side side);
-// As `is_known_before`, for a value of the loop's, which may be a load that a condition guards.
-bool may_compute_before(const Blocks *blocks, const Passage *passage, const ColumnLoop *loop,
-                        Polynomial value);
 // Whether it is a limit of each loop, once the passage's checks have passed.
 bool bounds_all(const Passage *passage, GPtrArray *loops, Side side, Polynomial value);
 // Adds a check if need be. Returns false if none can be made.
@@ -132,6 +129,11 @@ bool find_common_limit(const Blocks *blocks, const Passage *passage, GPtrArray *
                        Polynomial origin, Polynomial *limit);
 // Sets the passage's ends.
 bool find_thread_range(const Blocks *blocks, Passage *passage);
+
+// early_values.c
+// As `is_known_before`, for a bound that the passage is to compute even if no loop would have.
+bool may_compute_before(const Blocks *blocks, const Passage *passage, Polynomial value);
+Node *early_value(const Blocks *blocks, const Passage *passage, Polynomial value);
 
 // proof.c: finds the role of all that the statements use, or else an obstacle.
 Passage *examine_passage(const Blocks *blocks, Node *block, int start, int end);

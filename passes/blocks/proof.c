@@ -189,11 +189,9 @@ static bool may_overlap(const Blocks *blocks, const Passage *passage, const Datu
 
 static bool is_followed(const Blocks *blocks, const Passage *passage, const Datum *datum) {
     const Node *base = base_of_root(blocks, datum->address.root);
-    if (datum->address.root && !base)
-        return true;
-    bool is_fixed = base && !mentions_inner_variable(blocks, passage, base);
-    return (is_fixed || !first_store(datum)) &&
-           ((base && base->kind == NODE_DECAY) || !may_reach_local(blocks, datum));
+    if (base)
+        return !first_store(datum) || !mentions_inner_variable(blocks, passage, base);
+    return datum->address.root || (!first_store(datum) && !may_reach_local(blocks, datum));
 }
 
 static bool find_role(const Blocks *blocks, Passage *passage, Datum *datum, const Survey *survey) {

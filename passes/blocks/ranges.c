@@ -155,20 +155,6 @@ Polynomial end_of_row(const Row *row, Side side) {
     return side == LOW ? row->first : plus(polynomial_add(row->first, row->width), -1);
 }
 
-bool may_compute_before(const Blocks *blocks, const Passage *passage, const ColumnLoop *loop,
-                        Polynomial value) {
-    bool is_guarded = false;
-    for (const Context *around = loop->context->outer; around && is_inside(blocks, passage, around->node);
-         around = around->outer)
-        is_guarded |= !around->counter || !around->is_exact;
-    g_autoptr(GPtrArray) atoms = atoms_in(value);
-    FOR_EACH(Atom, atom, atoms)
-        if (is_guarded &&
-            (contains_kind(atom->node, NODE_INDEX) || contains_kind(atom->node, NODE_DEREFERENCE)))
-            return false;
-    return is_known_before(blocks, passage, value);
-}
-
 static bool is_bound(const Passage *passage, const ColumnLoop *loop, Side side, Polynomial value) {
     for (guint n = 0; n < passage->checks->len; n++) {
         const Check *check = &g_array_index(passage->checks, Check, n);
@@ -205,7 +191,7 @@ bool require_limit(const Blocks *blocks, Passage *passage, const ColumnLoop *loo
     if (is_bound(passage, loop, side, limit))
         return true;
     if (is_beyond(side, check.end, limit) || !is_likely_over_block(blocks, loop) ||
-        !may_compute_before(blocks, passage, loop, check.end))
+        !may_compute_before(blocks, passage, check.end) || !may_compute_before(blocks, passage, limit))
         return false;
     g_array_append_val(passage->checks, check);
     return true;
@@ -218,7 +204,7 @@ bool find_common_limit(const Blocks *blocks, const Passage *passage, GPtrArray *
         for (guint n = 0; n < loop->limits[side]->len; n++) {
             Polynomial candidate = g_array_index(loop->limits[side], Polynomial, n);
             if (!is_beyond_any(!side, candidate, candidates, candidates->len) &&
-                may_compute_before(blocks, passage, loop, candidate))
+                may_compute_before(blocks, passage, candidate))
                 g_array_append_val(candidates, candidate);
         }
     for (guint n = 0; n < passage->checks->len; n++)
@@ -247,10 +233,10 @@ static bool find_furthest_end(const Blocks *blocks, const Passage *passage, Side
             return false;
         if (is_beyond_any(!side, loop->ends[side], ends, ends->len))
             continue;
-        if (ends->len == MOST_RANGES || !may_compute_before(blocks, passage, loop, loop->ends[side]))
+        if (ends->len == MOST_RANGES || !may_compute_before(blocks, passage, loop->ends[side]))
             return false;
         g_array_append_val(ends, loop->ends[side]);
-        Node *end = polynomial_node(loop->ends[side], &type_long);
+        Node *end = early_value(blocks, passage, loop->ends[side]);
         extreme = extreme ? make_extreme(side == LOW ? OP_MIN : OP_MAX, extreme, end) : end;
     }
     *furthest = polynomial_of(blocks->facts, extreme);

@@ -31,13 +31,8 @@ static Node *value_of(Polynomial value) {
     return polynomial_node(value, &type_long);
 }
 
-// The same ahead of the conditions that may have guarded a division.
 static Node *early_value_of(const Threader *threader, Polynomial value) {
-    Node *plain = value_of(value);
-    FOR_EACH_NODE(node, plain)
-        if (node->op == OP_DIVIDE || node->op == OP_REMAINDER)
-            return for_host(threader->blocks->facts, plain);
-    return plain;
+    return early_value(threader->blocks, threader->passage, value);
 }
 
 static bool find_length(const Blocks *blocks, const Datum *datum, Polynomial *length) {
@@ -165,7 +160,7 @@ static const ColumnLoop *widest_loop(const Threader *threader, Side side) {
     FOR_EACH(ColumnLoop, loop, passage->loops) {
         if (!has_lasting_effect(threader, loop) || (widest && is_limit(loop, side, widest->ends[side])))
             continue;
-        if (!may_compute_before(threader->blocks, passage, loop, loop->ends[side]) ||
+        if (!may_compute_before(threader->blocks, passage, loop->ends[side]) ||
             (widest && !is_limit_of_end(widest, side, loop->ends[side])))
             return NULL;
         widest = loop;

@@ -25,6 +25,12 @@ static void with_options(int count, int extras, const int *extra_counts, double 
             ground[jl] *= 3;
 }
 
+static void add_tracers(int extras, const int *extra_counts, int b) {
+    for (int n = 0; n < extras; n++)
+        for (int jl = 0; jl < extra_counts[b]; jl++)
+            ((double *)ground)[b * WIDTH + jl] += n;
+}
+
 static void until_warm(int count, double t[LEVELS][WIDTH]) {
     for (int jl = 0; jl < count; jl++) {
         if (t[0][jl] > 2)
@@ -56,6 +62,11 @@ int main(void) {
 #pragma hybrid parallelRegion domName(b, jl)
     for (int b = 0; b < BLOCKS; b++)
         scale(length, q[b][0]);
+// CHECK-LABEL: region main_4
+// CHECK:       parallel for (int jl = 0; jl <= {{.*}} ? extra_counts[b] : 0
+#pragma hybrid parallelRegion domName(b, jl)
+    for (int b = 0; b < BLOCKS; b++)
+        add_tracers(extras, extra_counts, b);
     show_blocks();
     return 0;
 }

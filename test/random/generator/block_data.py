@@ -8,7 +8,7 @@ from .text import Lines, grouped, plus
 
 SPECIES = 3
 # A block's columns are the first `count` of a row, or those from `kidia` to `kfdia`.
-RANGES = {"whole": 1, "least": 3, "table": 2, "bounds": 2, "from one": 2, "global": 1}
+RANGES = {"whole": 1, "least": 3, "table": 2, "loaded": 1, "bounds": 2, "from one": 2, "global": 1}
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,8 @@ class Blocking:
         return "kidia" if self.range in ("bounds", "from one", "global") else "0"
 
     def last(self) -> str:
-        return {"whole": "nproma - 1", "least": "count - 1", "table": "count - 1"}.get(self.range, "kfdia")
+        counts = {"whole": "nproma", "least": "count", "table": "count", "loaded": "counts[b]"}
+        return f"{counts[self.range]} - 1" if self.range in counts else "kfdia"
 
     def column(self, counter: str) -> str:
         """The subscript for a counter."""
@@ -90,6 +91,7 @@ class Blocking:
         bounds = {
             "least": {"count": least},
             "table": {"count": "counts[b]"},
+            "loaded": {"b": "b"},
             "bounds": {"kidia": "starts[b]", "kfdia": "counts[b] - 1"},
             "from one": {"kidia": "1", "kfdia": least},
             "global": {"kidia": "b * nproma", "kfdia": f"b * nproma + ({least}) - 1"},

@@ -13,7 +13,12 @@ FIELDS = {"t": "kl", "q": "kl", "rate": "hl", "species": "mkl", "ground": "l"}
 BAND = "3 * nproma + 8"
 OVER_BLOCKS = "for (int b = 0; b < nblocks; b++)"
 # Each routine gets those of these that it uses.
-COMMON = {"once": "double *once", "band": "double *band", "events": "int *events"}
+COMMON = {
+    "once": "double *once",
+    "band": "double *band",
+    "events": "int *events",
+    "counts": "const int *counts",
+}
 HELPERS = """\
 static void fill(int count, void *array, int salt) {
     for (int n = 0; n < count; n++)
@@ -141,7 +146,7 @@ def generate(choices: Choices) -> dict[str, str]:
     parameters = define(scope, "scheme", choices / "scheme", 8, choices.pick("hazards", [0, 10, 20, 40]))
 
     arguments = blocking.arguments() | {array.name: storage.of_block(array) for array in storage.fields}
-    arguments |= {"once": "once[b]", "band": "band[b]", "events": "&events"}
+    arguments |= {"once": "once[b]", "band": "band[b]", "events": "&events", "counts": "counts"}
     lengths = {array.name: array.length() for array in reals} | {"once": "2", "band": BAND}
     fills = [
         f"fill({length}, {arguments[name]}, b + {salt});"
