@@ -47,16 +47,43 @@ static void add_slots(GHashTable *own, Node *statement) {
                 add_objects(own, reachable_objects(objects_of_pointer(node->children[0])));
 }
 
-// What the code declares, and what it allocates.
-static void add_made(GHashTable *own, const Program *program, Node *tree) {
-    g_autoptr(GHashTable) calls = g_hash_table_new(NULL, NULL);
-    FOR_EACH_NODE(node, tree)
-        if (node->kind == NODE_DECLARE && node->variable->storage == STORAGE_AUTOMATIC)
-            add_variable(own, node->variable);
-        else if (node->kind == NODE_CALL || node->kind == NODE_LITERAL)
-            g_hash_table_add(calls, node);
+// What one thread does for all.
+static GPtrArray *statements_run_once(const Unit *unit, Node *tree) {
+    GPtrArray *statements = g_ptr_array_new();
+    for (int index = tree->span.first; index < tree->span.last; index++)
+        if (is_omp_directive(token_at(unit, index), "single master masked") &&
+            !pragma_has_word(token_at(unit, index), "copyprivate"))
+            g_ptr_array_add(statements, statement_after(tree, index));
+    return statements;
+}
+
+// The nodes that every thread of a team runs.
+static void add_replicated(GHashTable *nodes, GPtrArray *run_once, Node *node) {
+    if (!node || is_openmp_loop(node) || g_ptr_array_find(run_once, node, NULL) ||
+        !g_hash_table_add(nodes, node))
+        return;
+    for (int n = 0; n < node->count; n++)
+        add_replicated(nodes, run_once, node->children[n]);
+    g_autoptr(GPtrArray) callees = node->kind == NODE_CALL ? call_targets(node) : g_ptr_array_new();
+    FOR_EACH(Function, callee, callees)
+        if (callee->body && !g_hash_table_contains(nodes, callee->body)) {
+            g_autoptr(GPtrArray) inner = statements_run_once(callee->unit, callee->body);
+            add_replicated(nodes, inner, callee->body);
+        }
+}
+
+// What every thread declares and allocates.
+static void add_made(GHashTable *own, const Program *program, const Unit *unit, Node *tree) {
+    g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) run_once = statements_run_once(unit, tree);
+    g_autoptr(GPtrArray) trees = trees_run_by(tree);
+    add_replicated(nodes, run_once, tree);
+    FOR_EACH(Node, code, trees)
+        FOR_EACH_NODE(node, code)
+            if (node->kind == NODE_DECLARE && node->variable->storage == STORAGE_AUTOMATIC)
+                add_variable(own, node->variable);
     FOR_EACH(Object, object, program->objects)
-        if (g_hash_table_contains(calls, object->node))
+        if (g_hash_table_contains(nodes, object->node))
             g_hash_table_add(own, object);
 }
 
@@ -72,15 +99,17 @@ static void add_to_directive(Directive *directive, const Program *program, GHash
 void add_memory_of_team(const Program *program, const Team *team, GPtrArray *regions) {
     g_autoptr(GPtrArray) callees = reachable_functions(team->statement);
     g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
-    add_listed(own, token_at(team->function->unit, team->token), team->statement,
-               "private|firstprivate|reduction");
+    const Token *pragma = token_at(team->function->unit, team->token);
+    const char *clauses = "private|firstprivate|reduction";
+    add_listed(own, pragma, team->statement, clauses);
+    FOR_EACH(Variable, variable, program->variables) // callees may name these
+        if (is_listed(pragma, clauses, variable->name))
+            add_variable(own, variable);
     add_slots(own, team->statement);
-    add_made(own, program, team->statement);
-    FOR_EACH(Function, callee, callees) {
-        add_made(own, program, callee->body);
+    add_made(own, program, team->function->unit, team->statement);
+    FOR_EACH(Function, callee, callees)
         for (guint n = 0; callee->body && n < callee->parameters->len; n++)
             add_variable(own, callee->parameters->pdata[n]);
-    }
     FOR_EACH(Node, region, regions)
         add_to_directive(region->directive, program, own);
 }
@@ -119,7 +148,7 @@ void add_memory_of_orphans(const Program *program, const Function *function) {
         return;
     g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
     add_slots(own, function->body);
-    add_made(own, program, function->body);
+    add_made(own, program, function->unit, function->body);
     FOR_EACH(Node, region, regions)
         add_to_directive(region->directive, program, own);
 }

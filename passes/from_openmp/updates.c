@@ -212,7 +212,16 @@ static const Access *carrying_read(const Usage *usage) {
     return NULL;
 }
 
-// Behind a table of pointers, a place that follows the loop's counter is trusted to be the iteration's own.
+// Behind a table of pointers, a place is taken to be the iteration's own if a subscript steps with the
+// counter.
+static bool steps_with_counter(const Usage *usage, const Node *lvalue) {
+    FOR_EACH_NODE(node, expanded(usage->facts, lvalue))
+        if ((node->kind == NODE_INDEX || (node->kind == NODE_BINARY && node->type->kind == TYPE_POINTER)) &&
+            has_atom(polynomial_of(usage->facts, node->children[1]), usage->loop->counter))
+            return true;
+    return false;
+}
+
 static void make_scratch(const Group *group) {
     const Usage *usage = &group->usage;
     const Access *read = usage->address.root ? carrying_read(usage) : NULL;
@@ -225,7 +234,7 @@ static void make_scratch(const Group *group) {
                      group->item->target_text);
     else if (usage->address.root)
         add_unique(group->region->own_roots, usage->address.root);
-    else if (!address_depends_on(usage->facts, group->first->lvalue, usage->loop->counter->node->variable))
+    else if (!steps_with_counter(usage, group->first->lvalue))
         report_error(
             group->clause->location,
             "each thread has its own '%s', which a region can keep only as an array of scratch or as a "

@@ -58,6 +58,20 @@ static void updates(int threshold) {
     }
 }
 
+// One thread allocates for all, so this is no thread's own.
+static void allocated_once(void) {
+    double *shared;
+#pragma omp parallel
+    {
+#pragma omp single
+        shared = new_field(NY, 0.4);
+#pragma omp for
+        for (int j = 0; j < NY; j++)
+            shared[j * 5 % NY] = 2 * shared[j * 5 % NY] + j;
+    }
+    show("shared", NY, shared);
+}
+
 int main(int argc, char **argv) {
     (void)argv;
     for (int n = 0; n < NY * NX * NZ; n++) {
@@ -66,6 +80,7 @@ int main(int argc, char **argv) {
     }
     scratch();
     updates(argc);
+    allocated_once();
     show("t", NY * NX * NZ, (double *)t);
     show("rows", NY, rows);
     return 0;
