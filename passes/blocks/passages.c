@@ -177,6 +177,20 @@ static bool find_loops(Blocks *blocks, const char *name) {
     return blocks->loops->len > 0;
 }
 
+// A variant that is not chosen may have held all the updates of a reduction.
+static void drop_unused_totals(const Region *region) {
+    Node *kept = make_block();
+    for (int n = 0; n < region->setup->count; n++) {
+        Node *statement = region->setup->children[n];
+        const Variable *total = statement->kind == NODE_DECLARE ? statement->variable : NULL;
+        if (!total || !g_ptr_array_find(region->totals, total, NULL) || mentions(region->body, total) ||
+            mentions(region->setup, total) || mentions(region->epilogue, total))
+            node_append(kept, statement);
+    }
+    region->setup->children = kept->children;
+    region->setup->count = kept->count;
+}
+
 static void prepare_statements(Blocks *blocks) {
     Node *body = blocks->region->body;
     g_autoptr(GPtrArray) scopes = g_ptr_array_new();
@@ -205,6 +219,7 @@ static void spread_name(Blocks *blocks, const char *name) {
     make_threads(blocks, passages);
     region->is_block_code |= passages->len > 0;
     propagate(region);
+    drop_unused_totals(region);
 }
 
 // Most regions have none, and so need no survey.
