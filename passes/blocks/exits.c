@@ -42,9 +42,9 @@ static Node *make_break(Location location) {
 static void replace_in(const Exit *exit, Node *node, bool is_in_loop);
 
 static void guard_rest(const Exit *exit, Node *block) {
-    int end = 0;
-    while (end < block->count && !takes_exit(exit, block->children[end++]))
-        ;
+    int end = 1;
+    while (!takes_exit(exit, block->children[end - 1]))
+        end++;
     Node *rest = make_block();
     for (int n = end; n < block->count; n++)
         node_append(rest, block->children[n]);

@@ -89,7 +89,7 @@ static Polynomial reduced_step(GArray *steps, guint number) {
             own = n == number ? common_divisor(own, other.terms[term].coefficient) : own;
         }
     }
-    int64_t surplus = step.terms[0].coefficient < 0 ? -own / common : own / common;
+    int64_t surplus = (step.terms[0].coefficient < 0 ? -own : own) / MAX(common, 1);
     return polynomial_divide(step, polynomial_constant(surplus), &remainder);
 }
 
