@@ -11,14 +11,33 @@ enum { LONGEST_MESSAGE = 64 << 20 };
 // Open MPI and MPICH have it, if they know of CUDA at all.
 int MPIX_Query_cuda_support(void) __attribute__((weak));
 
+// Open MPI 4 answers for its build, even where a setting turns that support off.
+static bool is_cuda_aware(void) {
+    bool is_aware = MPIX_Query_cuda_support && MPIX_Query_cuda_support();
+#ifdef OPEN_MPI
+    int level, index, count;
+    MPI_T_cvar_handle setting;
+    if (!is_aware || MPI_T_init_thread(MPI_THREAD_SINGLE, &level) != MPI_SUCCESS)
+        return is_aware;
+    if (MPI_T_cvar_get_index("opal_cuda_support", &index) == MPI_SUCCESS &&
+        MPI_T_cvar_handle_alloc(index, NULL, &setting, &count) == MPI_SUCCESS) {
+        int value = 0; // holds a bool too
+        MPI_T_cvar_read(setting, &value);
+        MPI_T_cvar_handle_free(&setting);
+        is_aware = value != 0;
+    }
+    MPI_T_finalize();
+#endif
+    return is_aware;
+}
+
 static Side side_for_messages(void) {
     static enum { UNASKED, HOST, DEVICE } choice;
     if (choice == UNASKED) {
         const char *setting = getenv("HYBRIDC_MESSAGES");
         hybridc_need_device();
         if (!setting || !*setting)
-            choice = hybridc_device.is_cuda && MPIX_Query_cuda_support && MPIX_Query_cuda_support() ? DEVICE
-                                                                                                    : HOST;
+            choice = hybridc_device.is_cuda && is_cuda_aware() ? DEVICE : HOST;
         else if (strcmp(setting, "host") == 0 || strcmp(setting, "device") == 0)
             choice = *setting == 'h' ? HOST : DEVICE;
         else

@@ -165,13 +165,18 @@ static void finish(Model *m) {
                 now->momentum.y[c] += change->momentum.y[c];
                 now->momentum.z[c] += change->momentum.z[c];
             }
-    fill_flow_halos(g, now);
+    offer_halo(g, 1, now->rho);
+    offer_halo(g, 1, now->momentum.x);
+    offer_halo(g, 1, now->momentum.y);
+    offer_halo(g, 1, now->momentum.z);
 }
 
 void acoustic_steps(Model *m, double span) {
     const Grid *g = &m->grid;
     const int steps = (int)ceil(span * SOUND_SPEED * hypot(1 / g->dx, 1 / g->dy) / SOUND_COURANT);
     begin(m);
+    fill_halo(g, X_FACE, 1, m->work.tendency.momentum.x);
+    fill_halo(g, Y_FACE, 1, m->work.tendency.momentum.y);
     for (int step = 0; step < steps; step++) {
         fill_halo(g, CENTRE, 1, m->work.p_change);
         step_horizontal_wind(m, span / steps, 1.0 / steps);

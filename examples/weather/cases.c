@@ -93,8 +93,12 @@ Grid case_grid(const Case *c, int nx, int ny, int nz) {
         .dx = c->length / nx,
         .dy = c->width > 0 ? c->width / ny : c->length / nx,
         .dz = c->height / nz,
-        .x_boundary = c->x_boundary,
-        .y_boundary = c->y_boundary,
+        .west = c->x_boundary,
+        .east = c->x_boundary,
+        .south = c->y_boundary,
+        .north = c->y_boundary,
+        .all_nx = nx,
+        .all_ny = ny,
     };
 }
 

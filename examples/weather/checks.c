@@ -2,9 +2,12 @@
 #include "diagnostics.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
+// Adding 0 drops the sign of a zero, which could depend on the order of the ranks.
 static void check(const char *name, double value) {
-    printf("check %s %.15e\n", name, value);
+    if (is_first_rank())
+        printf("check %s %.15e\n", name, value + 0.0);
 }
 
 // The root mean square weights each place differently, so that it notices a pattern that has moved.
@@ -12,73 +15,89 @@ typedef struct {
     double least, most, rms;
 } Summary;
 
+static double map_mean(const Grid *g, const double *map) {
+    return map_sum(g, map) / g->all_nx / g->all_ny;
+}
+
 static Summary summarise_field(const Grid *g, const double *field) {
-    double least = INFINITY, most = -INFINITY, squares = 0;
-#pragma hybrid parallelRegion domName(i, j) reduction(min : least) reduction(max : most)                     \
-    reduction(+ : squares)
+    double least = INFINITY, most = -INFINITY, *squares = new_map(g);
+#pragma hybrid parallelRegion domName(i, j) reduction(min : least) reduction(max : most)
     for (int j = 0; j < g->ny; j++)
         for (int i = 0; i < g->nx; i++)
             for (int k = 0; k < g->nz; k++) {
                 double value = field[AT(i, j, k)];
-                double weight = ((i + 0.5) / g->nx + 2 * (j + 0.5) / g->ny + 3 * (k + 0.5) / g->nz) / 3;
+                double x = (g->first_i + i + 0.5) / g->all_nx, y = (g->first_j + j + 0.5) / g->all_ny;
                 least = fmin(least, value);
                 most = fmax(most, value);
-                squares += weight * value * value;
+                squares[MAP(i, j)] += (x + 2 * y + 3 * (k + 0.5) / g->nz) / 3 * value * value;
             }
-    return (Summary){least, most, sqrt(squares / g->nx / g->ny / g->nz)};
+    double ends[] = {-least, most};
+    take_greatest(ends, 2);
+    const double rms = sqrt(map_mean(g, squares) / g->nz);
+    free(squares);
+    return (Summary){-ends[0], ends[1], rms};
 }
 
-// Of entry n in a stack of `count`. A map is a stack of one.
+// Of entry n in a stack of `count`.
 static double stack_mean(const Grid *g, const double *stack, int count, int n) {
-    double sum = 0;
-#pragma hybrid parallelRegion domName(i, j) reduction(+ : sum)
+    double *map = new_map(g);
+#pragma hybrid parallelRegion domName(i, j)
     for (int j = 0; j < g->ny; j++)
         for (int i = 0; i < g->nx; i++)
-            sum += stack[STACK(i, j, count) + n];
-    return sum / g->nx / g->ny;
-}
-
-static double map_mean(const Grid *g, const double *map) {
-    double sum = 0;
-#pragma hybrid parallelRegion domName(i, j) reduction(+ : sum)
-    for (int j = 0; j < g->ny; j++)
-        for (int i = 0; i < g->nx; i++)
-            sum += map[MAP(i, j)];
-    return sum / g->nx / g->ny;
+            map[MAP(i, j)] = stack[STACK(i, j, count) + n];
+    const double mean = map_mean(g, map);
+    free(map);
+    return mean;
 }
 
 // The farthest point of the lowest level that is 1 K colder than the base state, or 0.
-static double front_position(const Grid *g, const double *theta_excess) {
+static double front_position(const Grid *g, double *theta_excess) {
+    const int end = g->first_i + g->nx < g->all_nx ? g->nx : g->nx - 1;
     double front = 0;
+    fill_halo(g, CENTRE, 1, theta_excess);
 #pragma hybrid parallelRegion domName(i, j) reduction(max : front)
     for (int j = 0; j < g->ny; j++)
-        for (int i = 0; i < g->nx - 1; i++) {
+        for (int i = 0; i < end; i++) {
             double here = theta_excess[AT(i, j, 0)], next = theta_excess[AT(i + 1, j, 0)];
             if (here <= -1 && next > -1)
-                front = fmax(front, (i + 0.5 + (-1 - here) / (next - here)) * g->dx);
+                front = fmax(front, (g->first_i + i + 0.5 + (-1 - here) / (next - here)) * g->dx);
         }
+    take_greatest(&front, 1);
     return front;
 }
 
-// Whether no column within `reach` metres has a stronger updraft at this level.
-static bool is_core(const Grid *g, const double *w, int i, int j, int k, double reach) {
-    const int along_x = (int)ceil(reach / g->dx), along_y = (int)ceil(reach / g->dy);
-    for (int y = j > along_y ? j - along_y : 0; y <= j + along_y && y < g->ny; y++)
-        for (int x = i > along_x ? i - along_x : 0; x <= i + along_x && x < g->nx; x++)
-            if (w[AT(x, y, k)] > w[AT(i, j, k)])
+// Whether no column within `reach` metres has a stronger updraft. `w` is a map of the whole domain.
+static bool is_core(const Grid *g, const double *w, int i, int j, double reach) {
+    const int along_x = (int)ceil(reach / g->dx), along_y = (int)ceil(reach / g->dy), nx = g->all_nx;
+    for (int y = j > along_y ? j - along_y : 0; y <= j + along_y && y < g->all_ny; y++)
+        for (int x = i > along_x ? i - along_x : 0; x <= i + along_x && x < nx; x++)
+            if (w[y * nx + x] > w[j * nx + i])
                 return false;
     return true;
 }
 
-// Those of more than 10 m/s at a height of 5 km. A storm that has split has two.
-static int count_updrafts(const Grid *g, const double *w) {
-    const int k = (int)(5000 / g->dz);
+static int count_cores(const Grid *g, const double *w) {
     int count = 0;
 #pragma hybrid parallelRegion domName(i, j) reduction(+ : count)
+    for (int j = 0; j < g->all_ny; j++)
+        for (int i = 0; i < g->all_nx; i++)
+            if (w[j * g->all_nx + i] > 10 && is_core(g, w, i, j, 6000))
+                count++;
+    return count;
+}
+
+// Those of more than 10 m/s at a height of 5 km. A storm that has split has two. A core is wider than a halo,
+// so the first rank counts them all.
+static int count_updrafts(const Grid *g, const double *w) {
+    const int k = (int)(5000 / g->dz);
+    double *level = new_map(g);
+#pragma hybrid parallelRegion domName(i, j)
     for (int j = 0; j < g->ny; j++)
         for (int i = 0; i < g->nx; i++)
-            if (w[AT(i, j, k)] > 10 && is_core(g, w, i, j, k, 6000))
-                count++;
+            level[MAP(i, j)] = w[AT(i, j, k)];
+    const double *whole = gather_map(g, level, sizeof *level);
+    const int count = whole ? count_cores(g, whole) : 0;
+    free(level);
     return count;
 }
 

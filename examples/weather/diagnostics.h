@@ -35,6 +35,9 @@ double at_pressure(int nz, const double p[nz], const double value[nz], double pr
 // In kelvin, as t is. The relative humidity is in percent.
 double heat_index(double t, double humidity);
 
+// Over the whole domain. The order of the terms does not matter, so neither does the number of ranks.
+double map_sum(const Grid *g, const double *map);
+
 // In kg. `water` is that in the air; `rain` and `evaporation` have crossed the ground since the start.
 typedef struct {
     double dry_mass, water, rain, evaporation;
@@ -54,7 +57,7 @@ typedef struct {
     int i, j, k;
 } Cell;
 
-// The first cell whose Courant number is about `courant`, or more.
+// The first cell of the whole domain whose Courant number is about `courant`, or more.
 Cell find_courant(const Model *m, double courant);
 
 // Prints the `check` lines. `initial` is the budget at the start.

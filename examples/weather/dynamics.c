@@ -25,9 +25,9 @@ static void derive_wind(const Grid *g, const Flow *flow, Derived *d) {
                 d->w[c] = 2 * flow->momentum.z[c] / (rho[AT(i, j, k - 1)] + rho[c]);
             }
         }
-    fill_halo(g, X_FACE, HALO, d->u);
-    fill_halo(g, Y_FACE, HALO, d->v);
-    fill_halo(g, Z_FACE, HALO, d->w);
+    offer_halo(g, HALO, d->u);
+    offer_halo(g, HALO, d->v);
+    offer_halo(g, HALO, d->w);
 }
 
 static void derive_air(const Grid *g, const BaseState *base, const State *s, Derived *d) {
@@ -50,14 +50,27 @@ static void derive_air(const Grid *g, const BaseState *base, const State *s, Der
                 d->stiffness[c] = GAMMA * p / rho_theta;
                 d->dry_share[c] = 1 / (1 + qv + qc + qr);
             }
-    fill_halo(g, CENTRE, HALO, d->theta_m);
-    fill_halo(g, CENTRE, 1, d->p_excess);
-    fill_halo(g, CENTRE, 1, d->dry_share);
+    offer_halo(g, HALO, d->theta_m);
+    offer_halo(g, 1, d->p_excess);
+    offer_halo(g, 1, d->dry_share);
+}
+
+// Only offers the halos.
+static void start_deriving(Model *m) {
+    derive_wind(&m->grid, &m->state.flow, &m->derived);
+    derive_air(&m->grid, &m->base, &m->state, &m->derived);
 }
 
 void derive(Model *m) {
-    derive_wind(&m->grid, &m->state.flow, &m->derived);
-    derive_air(&m->grid, &m->base, &m->state, &m->derived);
+    const Grid *g = &m->grid;
+    const Derived *d = &m->derived;
+    start_deriving(m);
+    fill_halo(g, X_FACE, HALO, d->u);
+    fill_halo(g, Y_FACE, HALO, d->v);
+    fill_halo(g, Z_FACE, HALO, d->w);
+    fill_halo(g, CENTRE, HALO, d->theta_m);
+    fill_halo(g, CENTRE, 1, d->p_excess);
+    fill_halo(g, CENTRE, 1, d->dry_share);
 }
 
 static void set_convergence(const Grid *g, Stagger at, const Vector *flux, double *tendency) {
@@ -69,7 +82,8 @@ static void set_convergence(const Grid *g, Stagger at, const Vector *flux, doubl
 }
 
 // Sets the tendency of rho times `value` from advection and diffusion.
-static void transport(Model *m, Stagger at, const double *value, const double *base, double *tendency) {
+static void transport(Model *m, Stagger at, double *value, const double *base, double *tendency) {
+    fill_halo(&m->grid, at, HALO, value);
     advective_flux(&m->grid, at, &m->state.flow.momentum, value, &m->work.flux);
     add_diffusive_flux(m, at, value, base, &m->work.flux);
     set_convergence(&m->grid, at, &m->work.flux, tendency);
@@ -103,19 +117,22 @@ static void add_pressure_and_gravity(Model *m) {
         }
 }
 
+// Each halo is filled just before its first use, so that it can travel while the one before is used.
 static void set_tendencies(Model *m) {
     const Grid *g = &m->grid;
     const Derived *d = &m->derived;
     Flow *tendency = &m->work.tendency;
     set_convergence(g, CENTRE, &m->state.flow.momentum, tendency->rho);
-    transport(m, CENTRE, d->theta_m, m->base.theta_m, tendency->rho_theta);
     transport(m, X_FACE, d->u, m->base.u, tendency->momentum.x);
     transport(m, Y_FACE, d->v, m->base.v, tendency->momentum.y);
     transport(m, Z_FACE, d->w, m->base.w, tendency->momentum.z);
+    transport(m, CENTRE, d->theta_m, m->base.theta_m, tendency->rho_theta);
+    fill_halo(g, CENTRE, 1, d->p_excess);
+    fill_halo(g, CENTRE, 1, d->dry_share);
     add_pressure_and_gravity(m);
     add_sponge(m);
-    fill_halo(g, X_FACE, 1, tendency->momentum.x);
-    fill_halo(g, Y_FACE, 1, tendency->momentum.y);
+    offer_halo(g, 1, tendency->momentum.x);
+    offer_halo(g, 1, tendency->momentum.y);
 }
 
 static void keep_start(Model *m) {
@@ -136,10 +153,13 @@ void dynamics(Model *m) {
     keep_start(m);
     // The stages span a third, a half and all of the step.
     for (int divisor = 3; divisor >= 1; divisor--) {
-        derive(m);
+        start_deriving(m);
+        for (int n = 0; m->setup->has_physics && n < NWATER; n++)
+            offer_halo(&m->grid, HALO, m->derived.q[n]);
         set_tendencies(m);
         acoustic_steps(m, m->dt / divisor);
         if (m->setup->has_physics)
             move_water(m, m->dt / divisor, divisor == 1);
+        fill_flow_halos(&m->grid, &m->state.flow);
     }
 }

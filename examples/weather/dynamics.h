@@ -22,7 +22,8 @@ static inline double convergence(const Grid *g, const Vector *flux, int i, int j
 
 void add_sponge(Model *m);
 
-// Takes the flow from the start of the time step to `span` seconds later, and sets work.mass_flux.
+// Takes the flow from the start of the time step to `span` seconds later, and sets work.mass_flux. It fills
+// the halos of the tendencies, and only offers those of the flow.
 void acoustic_steps(Model *m, double span);
 
 // Does the same for the water. Only the last stage, whose result stays, needs to keep it positive.

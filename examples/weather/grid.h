@@ -6,13 +6,17 @@
 // Cells beyond each side: as many as fifth-order advection reads.
 enum { HALO = 3 };
 
-typedef enum { PERIODIC, WALL } Boundary;
+// The last is a side whose halo comes through MPI.
+typedef enum { PERIODIC, WALL, NEIGHBOUR } Boundary;
 
+// The part of the domain that this process has.
 typedef struct {
     int nx, ny, nz; // cells
     int ni, nj, nk; // extents of a field, with its halo and the top face
     double dx, dy, dz;
-    Boundary x_boundary, y_boundary;
+    Boundary west, east, south, north;
+    int all_nx, all_ny;   // cells of the whole domain
+    int first_i, first_j; // the place of cell (0, 0) there
 } Grid;
 
 // Where a variable lies: 1 for the direction in which it is on faces.

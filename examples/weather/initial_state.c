@@ -33,7 +33,8 @@ static void set_air(Model *m) {
     for (int j = 0; j < g->ny; j++)
         for (int i = 0; i < g->nx; i++)
             for (int k = 0; k < g->nz; k++) {
-                double x = (i + 0.5) * g->dx, y = (j + 0.5) * g->dy, z = (k + 0.5) * g->dz;
+                double x = (g->first_i + i + 0.5) * g->dx, y = (g->first_j + j + 0.5) * g->dy,
+                       z = (k + 0.5) * g->dz;
                 double excess = bubble_theta(m->setup, x, y, z, exner_function(base->p[k]));
                 double qv = base->q[VAPOUR][k];
                 double rho = base->rho[k] / (1 + moist_theta(excess, qv) / base->theta_m[k]);
@@ -66,7 +67,8 @@ static void set_ground(Model *m) {
     const double temperature = m->setup->sounding(0).theta;
     for (int j = 0; j < g->ny; j++)
         for (int i = 0; i < g->nx; i++) {
-            double x = 2 * PI * (i + 0.5) / g->nx, y = 2 * PI * (j + 0.5) / g->ny;
+            double x = 2 * PI * (g->first_i + i + 0.5) / g->all_nx,
+                   y = 2 * PI * (g->first_j + j + 0.5) / g->all_ny;
             double *fraction = &m->ground.fraction[STACK(i, j, NTILES)];
             fraction[LAKE] = 0.3 * fmax(sin(x) * sin(y), 0);
             fraction[FOREST] = 0.25 + 0.2 * cos(2 * x + y);

@@ -24,6 +24,8 @@ static void show_progress(const Model *m, int steps, Peaks peaks) {
 static void report_instability(const Model *m, double courant) {
     const Grid *g = &m->grid;
     Cell cell = find_courant(m, courant);
+    if (!is_first_rank())
+        return;
     fprintf(stderr,
             "weather: error: unstable at step %d (%g s) in cell i=%d j=%d k=%d (x=%g m, y=%g m, z=%g m): ",
             m->step, m->step * m->dt, cell.i, cell.j, cell.k, (cell.i + 0.5) * g->dx, (cell.j + 0.5) * g->dy,
@@ -45,7 +47,7 @@ static void record(Output *output, Model *m, Products *products) {
 static bool run(Model *m, const Options *options, Products *products, double *ms_per_step) {
     const int steps_per_frame = (int)fmax(round(m->setup->output_interval / m->dt), 1);
     const int untimed = options->steps > 1;
-    const bool on_terminal = isatty(STDERR_FILENO);
+    const bool on_terminal = is_first_rank() && isatty(STDERR_FILENO);
     Output output = {0};
     if (options->output) {
         output = open_output(options->output, m);
@@ -82,6 +84,7 @@ static bool run(Model *m, const Options *options, Products *products, double *ms
 }
 
 int main(int argc, char **argv) {
+    start_ranks();
     const Options options = read_options(argc, argv);
     Model *m = new_model(options.setup, options.grid, options.dt);
     Products products = new_products(&m->grid);
@@ -92,9 +95,11 @@ int main(int argc, char **argv) {
     if (is_stable) {
         make_products(m, &products);
         print_checks(m, &products, initial);
-        printf("ms_per_step %.4f\n", ms_per_step);
+        if (is_first_rank())
+            printf("ms_per_step %.4f\n", ms_per_step);
     }
     free_products(&products);
     free_model(m);
+    end_ranks();
     return is_stable ? 0 : 1;
 }

@@ -4,7 +4,7 @@
 
 #include "air.h"
 #include "cases.h"
-#include "grid.h"
+#include "decomposition.h"
 #include "schemes.h"
 
 enum { VAPOUR, CLOUD, RAIN, NWATER };

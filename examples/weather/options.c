@@ -1,6 +1,8 @@
 // The command line.
 #include "options.h"
 
+#include "decomposition.h"
+
 #include <limits.h>
 #include <math.h>
 #include <stdarg.h>
@@ -30,10 +32,13 @@ static void print_help(void) {
 static _Noreturn void wrong_call(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fprintf(stderr, "weather: error: ");
-    vfprintf(stderr, format, arguments);
-    fprintf(stderr, "\n%s", USAGE);
+    if (is_first_rank()) {
+        fprintf(stderr, "weather: error: ");
+        vfprintf(stderr, format, arguments);
+        fprintf(stderr, "\n%s", USAGE);
+    }
     va_end(arguments);
+    end_ranks();
     exit(2);
 }
 
@@ -70,7 +75,13 @@ static void complete(Options *options, int nx, int ny, int nz) {
         wrong_call("no --case is given");
     options->grid = nx > 0 ? case_grid(setup, nx, ny, nz) : case_grid(setup, setup->nx, setup->ny, setup->nz);
     const Grid *g = &options->grid;
-    if ((double)g->ni * g->nj * g->nk > INT_MAX)
+    if (!take_own_part(&options->grid))
+        wrong_call("%d x %d columns cannot be divided among %d ranks in parts at least %d cells wide; use "
+                   "fewer ranks or a larger --size",
+                   g->nx, g->ny, count_ranks(), NARROWEST_PART);
+    double most_cells = (double)g->ni * g->nj * g->nk;
+    take_greatest(&most_cells, 1);
+    if (most_cells > INT_MAX)
         wrong_call("--size gives more than %d cells, with the halo", INT_MAX);
     if (options->dt == 0)
         options->dt = case_time_step(setup, g);
@@ -83,7 +94,9 @@ Options read_options(int argc, char **argv) {
     int nx = 0, ny = 0, nz = 0;
     for (int n = 1; n < argc; n++) {
         if (strcmp(argv[n], "--help") == 0) {
-            print_help();
+            if (is_first_rank())
+                print_help();
+            end_ranks();
             exit(0);
         } else if (strcmp(argv[n], "--case") == 0) {
             const char *name = *take_values(argc, argv, &n, 1, "a name");

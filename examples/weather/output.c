@@ -63,6 +63,8 @@ static void put_centres(const Output *output, int id, size_t count, double spaci
 Output open_output(const char *path, const Model *m) {
     const Grid *g = &m->grid;
     Output output = {.path = path};
+    if (!is_first_rank())
+        return output;
     must(&output, nc_create(path, NC_CLOBBER | NC_64BIT_OFFSET, &output.file));
     set_text(&output, NC_GLOBAL, "Conventions", "CF-1.8");
     set_text(&output, NC_GLOBAL, "title", m->setup->title);
@@ -72,8 +74,8 @@ Output open_output(const char *path, const Model *m) {
         define_axis(&output, "time", NC_UNLIMITED, "T", "seconds since 2000-03-20 15:00:00", "time", "time");
     int level = define_axis(&output, "level", NPRESSURES, "Z", "Pa", "pressure", "air_pressure");
     int z = define_axis(&output, "z", g->nz, "Z", "m", "height", "height");
-    int y = define_axis(&output, "y", g->ny, "Y", "m", "distance north", "projection_y_coordinate");
-    int x = define_axis(&output, "x", g->nx, "X", "m", "distance east", "projection_x_coordinate");
+    int y = define_axis(&output, "y", g->all_ny, "Y", "m", "distance north", "projection_y_coordinate");
+    int x = define_axis(&output, "x", g->all_nx, "X", "m", "distance east", "projection_x_coordinate");
     set_text(&output, time, "calendar", "standard");
     set_text(&output, level, "positive", "down");
     set_text(&output, z, "positive", "up");
@@ -81,8 +83,8 @@ Output open_output(const char *path, const Model *m) {
 
     must(&output, nc_put_var_double(output.file, level, PRESSURES));
     put_centres(&output, z, g->nz, g->dz);
-    put_centres(&output, y, g->ny, g->dy);
-    put_centres(&output, x, g->nx, g->dx);
+    put_centres(&output, y, g->all_ny, g->dy);
+    put_centres(&output, x, g->all_nx, g->dx);
     return output;
 }
 
@@ -107,6 +109,14 @@ static int variable_id(const Output *output, const Variable *v) {
     return id;
 }
 
+static void put_level(const Output *output, const Grid *g, const Variable *v, int k, const float *values) {
+    size_t start[] = {output->frames, k, 0, 0};
+    size_t volume[] = {1, 1, g->all_ny, g->all_nx}, map[] = {1, g->all_ny, g->all_nx};
+    must(output, nc_put_vara_float(output->file, variable_id(output, v), start,
+                                   v->layout == ON_MAP ? map : volume, values));
+}
+
+// A level at a time, so that the first rank needs no room for a whole field.
 static void put(const Output *output, const Grid *g, const double *values, Variable v) {
     int levels = v.layout == ON_HEIGHTS ? g->nz : v.layout == ON_PRESSURES ? NPRESSURES : 1;
     float(*frame)[g->ny][g->nx] = malloc(levels * sizeof *frame);
@@ -117,11 +127,11 @@ static void put(const Output *output, const Grid *g, const double *values, Varia
             for (int k = 0; k < levels; k++)
                 frame[k][j][i] = values[v.layout == ON_HEIGHTS ? AT(i, j, k) : STACK(i, j, levels) + k];
 
-    size_t start[] = {output->frames, 0, 0, 0};
-    size_t volume[] = {1, levels, g->ny, g->nx}, map[] = {1, g->ny, g->nx};
-    int id = variable_id(output, &v);
-    must(output,
-         nc_put_vara_float(output->file, id, start, v.layout == ON_MAP ? map : volume, &frame[0][0][0]));
+    for (int k = 0; k < levels; k++) {
+        const float *whole = gather_map(g, frame[k], sizeof *whole);
+        if (whole)
+            put_level(output, g, &v, k, whole);
+    }
     free(frame);
 }
 
@@ -168,6 +178,8 @@ void write_frame(Output *output, const Model *m, const Products *products) {
     put_flow(output, &m->grid, products);
     if (m->setup->has_physics)
         put_weather(output, m, products);
+    if (!is_first_rank())
+        return;
 
     int id;
     size_t frame = output->frames++;
@@ -178,16 +190,19 @@ void write_frame(Output *output, const Model *m, const Products *products) {
 }
 
 void close_output(Output *output) {
-    must(output, nc_close(output->file));
+    if (is_first_rank())
+        must(output, nc_close(output->file));
 }
 
 #else
 
 static _Noreturn void refuse(const char *path) {
-    fprintf(
-        stderr,
-        "weather: error: cannot write '%s': this build has no NetCDF; build with -DHAVE_NETCDF -lnetcdf\n",
-        path);
+    if (is_first_rank())
+        fprintf(stderr,
+                "weather: error: cannot write '%s': this build has no NetCDF; build with -DHAVE_NETCDF "
+                "-lnetcdf\n",
+                path);
+    end_ranks();
     exit(2);
 }
 

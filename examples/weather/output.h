@@ -1,5 +1,5 @@
 // A NetCDF file that follows the CF conventions. It needs a build with -DHAVE_NETCDF and -lnetcdf. Any
-// failure ends the program with a message.
+// failure ends the program with a message. All ranks make these calls, and the first writes.
 #ifndef WEATHER_OUTPUT_H
 #define WEATHER_OUTPUT_H
 

@@ -93,10 +93,49 @@ static void bind_temporary(Preview *preview, Node *statement) {
         add_binding(preview, variable, value, statement);
 }
 
+// The statements, or the operands of commas, that make up a part of a loop's header.
+static void list_clauses(GPtrArray *clauses, Node *part) {
+    if (part && (part->kind == NODE_BLOCK || part->kind == NODE_EVALUATE || part->kind == NODE_COMMA))
+        for (int n = 0; n < part->count; n++)
+            list_clauses(clauses, part->children[n]);
+    else if (part)
+        g_ptr_array_add(clauses, part);
+}
+
+static int clauses_with(const GPtrArray *clauses, const Variable *variable) {
+    int count = 0;
+    FOR_EACH(Node, clause, clauses)
+        count += mentions(clause, variable) || (clause->kind == NODE_DECLARE && clause->variable == variable);
+    return count;
+}
+
+// A loop that packs often has a running index in its header too, as in `for (j = 0, n = 0; j < ny; j++,
+// n++)`.
+static bool match_counter(Node *loop, LoopHeader *header) {
+    if (match_loop_header(loop, header))
+        return true;
+    g_autoptr(GPtrArray) starts = g_ptr_array_new();
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    list_clauses(starts, loop->children[FOR_START]);
+    list_clauses(steps, loop->children[FOR_STEP]);
+    Node *alone = node_new(NODE_FOR, NULL, loop->location, 4, NULL, NULL, NULL, NULL);
+    alone->children[FOR_CONDITION] = loop->children[FOR_CONDITION];
+    FOR_EACH(Node, start, starts)
+        FOR_EACH(Node, step, steps) {
+            alone->children[FOR_START] = start->kind == NODE_DECLARE ? start : make_evaluate(start);
+            alone->children[FOR_STEP] = step;
+            if (match_loop_header(alone, header) && is_plain_local(header->counter) &&
+                clauses_with(starts, header->counter) == 1 && clauses_with(steps, header->counter) == 1)
+                return true;
+        }
+    return false;
+}
+
 static bool match_plain_header(Node *loop, LoopHeader *header) {
-    return match_loop_header(loop, header) && header->counter->type->size >= type_int.size &&
-           header->counter->storage != STORAGE_STATIC_LOCAL && !is_registered(header->counter->object) &&
-           is_descending(header) == header->is_subtracting && !mentions(header->first, header->counter) &&
+    return (moves_strips() ? match_counter : match_loop_header)(loop, header) &&
+           header->counter->type->size >= type_int.size && header->counter->storage != STORAGE_STATIC_LOCAL &&
+           !is_registered(header->counter->object) && is_descending(header) == header->is_subtracting &&
+           !mentions(header->first, header->counter) &&
            !may_change(changes_in(loop->children[FOR_BODY]), make_variable(header->counter));
 }
 
@@ -120,7 +159,7 @@ static bool bind_path(Preview *preview, const Place *place) {
 
 static LoopHeader header_of(const Binding *binding) {
     LoopHeader header;
-    match_loop_header(binding->statement, &header);
+    match_counter(binding->statement, &header);
     return header;
 }
 

@@ -82,11 +82,10 @@ static void unpack_in_region(double *field, Strip s, const double *buffer) {
 }
 
 static void pack_on_host(const double *field, Strip s, double *buffer) {
-    int n = 0;
-    for (int j = s.j; j < s.j + s.nj; j++)
+    for (int n = 0, j = s.j; j < s.j + s.nj; j++)
         for (int i = s.i; i < s.i + s.ni; i++)
-            for (int k = 0; k < NZ; k++)
-                buffer[n++] = field[AT(i, j, k)];
+            for (int k = 0; k < NZ; k++, n++)
+                buffer[n] = field[AT(i, j, k)];
 }
 
 static void unpack_on_host(double *field, Strip s, const double *buffer) {
