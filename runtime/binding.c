@@ -285,10 +285,11 @@ void hybridc_start_binding(HybridcRegion *starting) {
 
 // So that a copy of strips need not wait for later regions.
 static void note_last_uses(const Plan *plan) {
+    int mark = 0;
     FOR_EACH(Request, request, plan->requests) {
         Mirror *mirror = live_mirror(request);
-        if (mirror && mirror->has_strips && !mirror->mark)
-            hybridc_exchanger->note_last_use(mirror);
+        if (mirror && mirror->has_strips)
+            mirror->mark = mark = mark ? mark : hybridc_exchanger->new_mark();
     }
 }
 

@@ -13,10 +13,18 @@ const HybridcSite *hybridc_running_site;
 void (*hybridc_on_stop)(bool is_reported);
 void (*hybridc_end_job)(void);
 
-void hybridc_hold_messages(void) {
+// Keeps what goes to stderr until it is flushed, so that the lines of ranks do not mix.
+static void hold_messages(void) {
     static char buffer[1 << 16];
     if (hybridc_job_rank() >= 0)
         setvbuf(stderr, buffer, _IOFBF, sizeof buffer);
+}
+
+void hybridc_start_report(const char *title) {
+    hold_messages();
+    fprintf(stderr, "hybridc %s", title);
+    if (hybridc_job_rank() >= 0)
+        fprintf(stderr, " of rank %d", hybridc_job_rank());
 }
 
 static void print_place(const HybridcSite *site, const char *kind) {
@@ -30,7 +38,7 @@ static void print_error(const HybridcSite *site, const char *format, va_list arg
     if (hybridc_on_stop)
         hybridc_on_stop(false);
     fflush(NULL);
-    hybridc_hold_messages();
+    hold_messages();
     print_place(site, "error");
     if (hybridc_job_rank() >= 0)
         fprintf(stderr, "rank %d: ", hybridc_job_rank());

@@ -14,8 +14,8 @@ extern void (*hybridc_on_stop)(bool is_reported);
 // In a program with MPI, or NULL. It is called last, and ends the other ranks.
 extern void (*hybridc_end_job)(void);
 
-// Keeps what goes to stderr from now on until it is flushed, so that the lines of ranks do not mix.
-void hybridc_hold_messages(void);
+// Prints the start of a report's title on stderr, with the rank. The caller flushes at the report's end.
+void hybridc_start_report(const char *title);
 
 // Print an error and end the program with status 1. Exit handlers do not run: they could need the device.
 STOPS(1) void hybridc_stop(const char *format, ...);

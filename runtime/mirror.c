@@ -16,6 +16,7 @@ enum { FREE_PIECES = 32, BYTES_PER_PIECE = 512 << 10 };
 enum { SHORT_RUN = 16 << 10, RUN_SHARE = 128 };
 
 const Verifier *hybridc_verifier;
+bool hybridc_keeps_host_current;
 const Exchanger *hybridc_exchanger;
 unsigned long hybridc_host_claims;
 RangeSet hybridc_lent, hybridc_lent_for_writing;

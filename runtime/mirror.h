@@ -46,7 +46,7 @@ typedef enum { FOR_READING, FOR_WRITING, FOR_OVERWRITING } Claim;
 typedef struct {
     void (*claim)(Mirror *mirror, const RangeSet *strips, Claim claim);
     void (*send_patches)(Mirror *mirror);
-    void (*note_last_use)(Mirror *mirror);
+    int (*new_mark)(void);
     void (*drop_trails)(Mirror *mirror);
 } Exchanger;
 
@@ -63,6 +63,9 @@ typedef struct {
 
 // NULL at any other time.
 extern const Verifier *hybridc_verifier;
+
+// For `--verify`, whose serial code announces nothing: only a region may leave the host stale.
+extern bool hybridc_keeps_host_current;
 
 // Changes whenever the host takes anything back from the device.
 extern unsigned long hybridc_host_claims;

@@ -147,7 +147,7 @@ static void fill_parcel(const Message *message) {
 // Where host code has once read a delivery before any region did, the next ones go to the host.
 static void empty_parcel(const Message *message, const Pieces *pieces) {
     Mirror *mirror = device_holding(pieces);
-    if (mirror && !mirror->is_unpacked_on_host) {
+    if (mirror && !mirror->is_unpacked_on_host && !hybridc_keeps_host_current) {
         hybridc_unpack_message(message->parcel, message->side, mirror, pieces);
         return;
     }

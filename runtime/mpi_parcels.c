@@ -61,15 +61,11 @@ char *hybridc_parcel_memory(Parcel *parcel, Side side) {
 }
 
 // A mark that is used again only moves to a later point, which is safe to wait for.
-static int new_mark(void) {
+int hybridc_new_mark(void) {
     static unsigned count;
     int mark = DEVICE_MARKS + (int)(count++ % MIRROR_MARKS);
     hybridc_device_mark(mark);
     return mark;
-}
-
-void hybridc_note_last_use(Mirror *mirror) {
-    mirror->mark = new_mark();
 }
 
 void hybridc_move_parcel(Parcel *parcel, size_t size, Side side) {
@@ -123,7 +119,7 @@ static Transposition job_for(const Layout *layout, const Pieces *pieces) {
 
 static void start_overtaking(Mirror *mirror) {
     mirror->has_strips = true;
-    hybridc_device_overtake(mirror->mark ? mirror->mark : new_mark());
+    hybridc_device_overtake(mirror->mark ? mirror->mark : hybridc_new_mark());
 }
 
 // Memory is taken first, since that may need the main queue.

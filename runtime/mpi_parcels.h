@@ -23,5 +23,5 @@ void hybridc_move_parcel(Parcel *parcel, size_t size, Side side);
 void hybridc_pack(Parcel *parcel, Side side, Mirror *mirror, const Pieces *pieces);
 void hybridc_unpack(Parcel *parcel, Side side, Mirror *mirror, const Pieces *pieces);
 
-// Says that all launches that use the mirror have been made.
-void hybridc_note_last_use(Mirror *mirror);
+// Marks the work that has been queued so far, for Mirror.mark.
+int hybridc_new_mark(void);

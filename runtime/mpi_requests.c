@@ -108,6 +108,7 @@ static Completion before_completion(int count, MPI_Request *requests, MPI_Status
     WILL_SET(requests, count);
     for (size_t n = 0; n < length; n++)
         take_pending(&call.taken, call.before[n] = requests[n], MPI_FILE_NULL);
+    // NOLINTNEXTLINE(misc-redundant-expression): the standard lets them differ
     if (statuses == MPI_STATUS_IGNORE || statuses == MPI_STATUSES_IGNORE)
         call.statuses = call.own_statuses = hybridc_new((length + 1) * sizeof *statuses);
     else
@@ -253,7 +254,7 @@ static void abort_job(void) {
 }
 
 __attribute__((constructor(101))) static void start_exchanging(void) {
-    static const Exchanger exchanger = {hybridc_claim_strips, hybridc_send_strips, hybridc_note_last_use,
+    static const Exchanger exchanger = {hybridc_claim_strips, hybridc_send_strips, hybridc_new_mark,
                                         hybridc_drop_trails};
     hybridc_exchanger = &exchanger;
     hybridc_end_job = abort_job;

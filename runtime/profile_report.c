@@ -1,7 +1,5 @@
 #include "profile_report.h"
 
-#include "ranks.h"
-
 // The bytes of the UTF-8 character at `text`, or 0 if it is malformed.
 static int character_length(const unsigned char *text) {
     int length = *text < 0x80 ? 1 : *text < 0xc2 ? 0 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
@@ -218,10 +216,7 @@ static void print_advice(const Profile *profile) {
 
 void hybridc_print_profile(const Profile *profile) {
     fflush(stdout);
-    hybridc_hold_messages();
-    fputs("hybridc profile", stderr);
-    if (hybridc_job_rank() >= 0)
-        fprintf(stderr, " of rank %d", hybridc_job_rank());
+    hybridc_start_report("profile");
     fprintf(stderr, ", on %s", profile->device);
     if (profile->bandwidth > 0)
         fprintf(stderr, ", which copies %.0f GB/s", gigabytes_a_second(profile));

@@ -194,8 +194,8 @@ static bool is_plain_element(Node *lvalue) {
 static bool is_plain_store(const Place *assignment, int position) {
     Node *node = assignment->node;
     return node->kind == NODE_ASSIGN && node->op == OP_NONE && position == 0 && node->span.first &&
-           assignment->outer->node->kind == NODE_EVALUATE && node->children[0]->kind != NODE_VARIABLE &&
-           is_plain_element(node->children[0]);
+           assignment->outer && assignment->outer->node->kind == NODE_EVALUATE &&
+           node->children[0]->kind != NODE_VARIABLE && is_plain_element(node->children[0]);
 }
 
 static void visit(Walk *walk, const Place *place, bool may_meet_launch) {

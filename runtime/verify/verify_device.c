@@ -35,6 +35,7 @@ void hybridc_before_target(void) {
     FOR_EACH_ALLOCATION(allocation, everything)
         hybridc_write((void *)allocation->range.start, size_of(allocation->range));
     hybridc_verifier = &verifier;
+    hybridc_keeps_host_current = true;
     hybridc_unlock();
 }
 

@@ -191,9 +191,10 @@ static void print_tally(const Tally *tally) {
 bool hybridc_report_tallies(Tally *const *tallies, size_t count) {
     size_t checked = 0, differing = 0;
     fflush(stdout);
-    if (count > 0)
-        fprintf(stderr, "hybridc verify, on " TARGET_NAME "\n%-32s %10s %14s\n", "region", "launches",
-                "largest error");
+    if (count > 0) {
+        hybridc_start_report("verify");
+        fprintf(stderr, ", on " TARGET_NAME "\n%-32s %10s %14s\n", "region", "launches", "largest error");
+    }
     for (size_t n = 0; n < count; n++) {
         print_tally(tallies[n]);
         checked += tallies[n]->checked > 0;
@@ -205,5 +206,6 @@ bool hybridc_report_tallies(Tally *const *tallies, size_t count) {
         fprintf(stderr, "regions that agree with the serial code: %zu of %zu\n", checked, count);
     else
         fputs("hybridc: error: no region was checked\n", stderr);
+    fflush(stderr);
     return checked > 0 && differing == 0;
 }
