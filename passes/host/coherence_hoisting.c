@@ -34,7 +34,19 @@ static bool is_short_circuit(const Node *node) {
     return node->kind == NODE_BINARY && (node->op == OP_AND || node->op == OP_OR);
 }
 
-// Whether each run of the tree makes the same access, or a store where that is a load.
+static bool is_plain_store_to(const Node *lvalue, const Node *user) {
+    return user->kind == NODE_ASSIGN && user->op == OP_NONE && user->children[0] == lvalue;
+}
+
+// A store stands for a load too, unless it would spare the download of a strip.
+static bool needs_as_much(const HostAccess *access, const Check *check) {
+    if (moves_strips() && is_plain_store_to(access->lvalue, access->user) !=
+                              is_plain_store_to(check->place->node, check->place->outer->node))
+        return false;
+    return access->is_written >= check->is_written;
+}
+
+// Whether each run of the tree makes the same access.
 static bool always_accesses(Node *tree, const Check *check) {
     if (!tree || is_loop(tree) || tree->kind == NODE_SWITCH || tree->kind == NODE_OPAQUE)
         return false;
@@ -43,7 +55,7 @@ static bool always_accesses(Node *tree, const Check *check) {
         return true;
     for (int n = 0; n < (is_choice || is_short_circuit(tree) ? 1 : tree->count); n++) {
         HostAccess access;
-        if ((match_access(tree, n, &access) && access.is_written >= check->is_written &&
+        if ((match_access(tree, n, &access) && needs_as_much(&access, check) &&
              nodes_equal(access.lvalue, check->place->node)) ||
             always_accesses(tree->children[n], check))
             return true;
@@ -333,8 +345,7 @@ static bool try_loop(Move *move, const Place *reached, const Place *loop) {
     if (!is_collapsed(loop)) {
         move->loop = loop;
         move->row = row;
-        move->overwrites =
-            move->check->is_overwritten && reached == move->check->place && preview.may_look_ahead;
+        move->overwrites = move->check->is_overwritten && preview.may_look_ahead;
         g_clear_pointer(&move->preview.bindings, g_ptr_array_unref);
         move->preview = preview;
         g_ptr_array_ref(bindings);
@@ -363,8 +374,7 @@ static void move_out(Move *move) {
 }
 
 static bool may_read(Node *lvalue, const Node *user, const GPtrArray *objects) {
-    bool is_stored = user->kind == NODE_ASSIGN && user->op == OP_NONE && user->children[0] == lvalue;
-    return !is_stored && may_share_memory(objects_of_lvalue(lvalue), objects);
+    return !is_plain_store_to(lvalue, user) && may_share_memory(objects_of_lvalue(lvalue), objects);
 }
 
 static bool may_read_in_calls(Node *loop, const GPtrArray *objects) {

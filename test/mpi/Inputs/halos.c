@@ -105,8 +105,11 @@ static void pack_by_level(const double *field, Strip s, double *buffer) {
 static void unpack_by_level(double *field, Strip s, const double *buffer) {
     for (int k = 0; k < NZ; k++)
         for (int j = s.nj - 1; j >= 0; j--)
-            for (int i = 0; i < s.ni; i++)
-                field[AT(s.i + i, s.j + j, k)] = *buffer++;
+            for (int i = 0; i < s.ni; i++, buffer++)
+                if (*buffer > 0)
+                    field[AT(s.i + i, s.j + j, k)] = *buffer;
+                else
+                    field[AT(s.i + i, s.j + j, k)] = 0;
 }
 
 static void pack_rows(const double *field, Strip s, double *buffer) {
@@ -126,10 +129,17 @@ static void pack_by_pointer(const double *field, Strip s, double *buffer) {
             *buffer++ = *cell++;
 }
 
-static void unpack_by_pointer(double *field, Strip s, const double *buffer) {
+static void copy_either_way(double *field, Strip s, double *buffer, int is_unpacking) {
     for (int j = s.j; j < s.j + s.nj; j++)
-        for (double *cell = &field[AT(s.i, j, 0)]; cell != &field[AT(s.i + s.ni, j, 0)];)
-            *cell++ = *buffer++;
+        for (int n = 0; n < s.ni * NZ; n++)
+            if (is_unpacking)
+                field[AT(s.i, j, n)] = *buffer++;
+            else
+                *buffer++ = field[AT(s.i, j, n)];
+}
+
+static void unpack_by_flag(double *field, Strip s, const double *buffer) {
+    copy_either_way(field, s, (double *)buffer, 1);
 }
 
 typedef void Pack(const double *, Strip, double *);
@@ -168,7 +178,7 @@ static void copied_rows(double *now, double *next) {
 }
 
 static void pointers(double *now, double *next) {
-    through_buffers(now, next, pack_by_pointer, unpack_by_pointer);
+    through_buffers(now, next, pack_by_pointer, unpack_by_flag);
 }
 
 static void mpi_pack(double *now, double *next) {

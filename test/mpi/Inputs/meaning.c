@@ -184,6 +184,11 @@ static void stores_on_the_host(void) {
     for (int j = 0; j < 9; j++)
         if (j % 2)
             v[j][5] = j;
+    for (int j = 0; j < 9; j++)
+        if (j % 2)
+            v[j][6] = j;
+        else
+            v[j][6] += 2;
     v[20][0] = v[20][0] + 1;
     memmove(v[22], v[23], 2 * sizeof v[0]);
     report("stores");
