@@ -321,6 +321,8 @@ void place_transfers(Program *program, const Options *options) {
         g_array_append_vals(earlier_edits, &(guint){edit_count(unit)}, 1);
 
     choose_strips(program);
+    if (moves_strips())
+        check_requests(program);
     Walk walk = {.program = program, .options = options, .shown = shown};
     FOR_EACH(Function, function, program->functions)
         if (is_host_code(function))

@@ -12,3 +12,6 @@ bool may_exchange(Node *tree);
 
 // Has the call go to the runtime. Returns false if it is not such a call.
 bool redirect_mpi_call(Unit *unit, const Node *call);
+
+// Reports a request that goes to untranslated code, where the runtime would not see it complete.
+void check_requests(const Program *program);
