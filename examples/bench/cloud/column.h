@@ -11,6 +11,7 @@
 #endif
 
 // The pointers are to the column's top level. Returns what reaches the ground.
+#pragma acc routine seq
 ON_DEVICE static inline double cloud_column(int nz, const double *__restrict p,
                                             double *__restrict temperature, double *__restrict humidity,
                                             double *__restrict condensate) {
@@ -31,7 +32,7 @@ ON_DEVICE static inline double cloud_column(int nz, const double *__restrict p,
         above = pressure;
 
         const double condensed = fmax((vapour - saturated) / (1 + LV / CP * slope), -q[CLOUD]);
-        const double drying = EVAPORATION * DT * fmax(1 - vapour / saturated, 0);
+        const double drying = EVAPORATION * DT * fmax(1 - vapour / saturated, 0.0);
         vapour += drying * (q[RAIN] + q[SNOW]) - condensed;
         t += LV / CP * (condensed - drying * q[RAIN]) - (LV + LF) / CP * drying * q[SNOW];
         double cloud = q[CLOUD] + condensed, rain = q[RAIN] * (1 - drying), snow = q[SNOW] * (1 - drying),
@@ -42,8 +43,8 @@ ON_DEVICE static inline double cloud_column(int nz, const double *__restrict p,
                 rate += COLLECTION * exp(0.875 * log(rain + snow));
             converted = cloud * rate * DT / (1 + rate * DT);
         }
-        const double frozen = converted * fmin(fmax((T_MELT - t) * 0.05, 0), 1) -
-                              snow * fmin(MELTING * DT * fmax(t - T_MELT, 0), 1);
+        const double frozen = converted * fmin(fmax((T_MELT - t) * 0.05, 0.0), 1.0) -
+                              snow * fmin(MELTING * DT * fmax(t - T_MELT, 0.0), 1.0);
         rain = ((rain + converted - frozen) * mass + rain_flux) * (1 / (mass + RAIN_SPEED * DT * root));
         snow = ((snow + frozen) * mass + snow_flux) * (1 / (mass + SNOW_SPEED * DT * root));
         rain_flux = RAIN_SPEED * DT * root * rain;

@@ -6,7 +6,7 @@
 static void microphysics(int columns, int nz, const double *p, double *t, double *vapour, double *condensate,
                          double *fallen) {
 #pragma acc parallel loop gang worker vector num_workers(4) vector_length(32)                                \
-    present(p, t, vapour, condensate, fallen)
+    present(p[0 : 1], t[0 : 1], vapour[0 : 1], condensate[0 : 1], fallen[0 : 1])
     for (int column = 0; column < columns; column++) {
         const size_t top = place_of(column, 0, nz);
         fallen[column] +=
