@@ -69,7 +69,7 @@ const char *kernel_file_text(GPtrArray *regions, GPtrArray *runs) {
         FOR_EACH(Kernel, kernel, region->kernels)
             translate_kernel(printer, region, kernel);
         prune_inputs(region);
-        print_region(printer, region, start);
+        print_region(printer, region, start, NULL);
     }
     return close_kernel_file(printer, regions, runs);
 }

@@ -6,6 +6,7 @@
 #include "analysis/points_to.h"
 #include "back_end.h"
 #include "blocks/blocks.h"
+#include "cpu/cpu.h"
 #include "from_openmp/from_openmp.h"
 #include "host/call_site.h"
 #include "host/coherence.h"
@@ -36,7 +37,7 @@ const char *const *pass_names(void) {
                             "privatize", "reduce", "blocks", "split", "merge", NULL);
     for (const Optimisation *pass = optimisations; pass->name; pass++)
         g_strv_builder_add(names, pass->name);
-    g_strv_builder_add_many(names, "storage", "lower", "map", NULL);
+    g_strv_builder_add_many(names, "storage", "lower", "map", "lanes", NULL);
     return (const char *const *)g_strv_builder_end(names);
 }
 
@@ -167,18 +168,28 @@ static void make_kernels(Pipeline *pipeline) {
     choose_layouts(pipeline->regions);
 }
 
-static void write_kernel_files(const Pipeline *pipeline, GPtrArray *files) {
+// Leaves only the regions that have a function in some file.
+static void write_kernel_files(Pipeline *pipeline, GPtrArray *files) {
+    g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
     FOR_EACH(Unit, unit, pipeline->program->units) {
         g_autoptr(GPtrArray) own = g_ptr_array_new();
         FOR_EACH(Region, region, pipeline->regions)
             if (region->nest->function->unit == unit)
                 g_ptr_array_add(own, region);
-        if (own->len == 0)
+        bool is_for_cpu = pipeline->options->target == TARGET_OPENMP;
+        const char *text =
+            own->len > 0 ? (is_for_cpu ? cpu_file_text : kernel_file_text)(own, pipeline->runs) : NULL;
+        if (!text)
             continue;
         KernelFile *file = ARENA_NEW(KernelFile);
-        *file = (KernelFile){unit, kernel_file_text(own, pipeline->runs)};
+        *file = (KernelFile){unit, text};
         g_ptr_array_add(files, file);
+        FOR_EACH(Region, region, own)
+            g_hash_table_add(written, region);
     }
+    for (guint n = pipeline->regions->len; n-- > 0;)
+        if (!g_hash_table_contains(written, pipeline->regions->pdata[n]))
+            g_ptr_array_remove_index(pipeline->regions, n);
 }
 
 static void translate_for_device(Pipeline *pipeline, GPtrArray *files) {
@@ -197,10 +208,23 @@ static void translate_for_device(Pipeline *pipeline, GPtrArray *files) {
         }
 }
 
-static void translate_for_cpu(Pipeline *pipeline) {
+static void translate_for_cpu(Pipeline *pipeline, GPtrArray *files) {
     run(pipeline, NULL, describe_sharing);
-    if (error_count() == 0)
-        annotate_openmp(pipeline->program, pipeline->nests, pipeline->options);
+    if (error_count() > 0)
+        return;
+    identify_program(pipeline->program);
+    CpuKernels kernels = make_cpu_kernels(pipeline->program, pipeline->regions, pipeline->launched);
+    pipeline->regions = kernels.regions;
+    pipeline->runs = kernels.runs;
+    write_kernel_files(pipeline, files);
+    FOR_EACH(Run, run, pipeline->runs)
+        call_run(run);
+    FOR_EACH(Region, region, pipeline->regions)
+        if (!region->is_merged) {
+            try_region_first(region);
+            export_addresses(region);
+        }
+    annotate_openmp(pipeline->program, pipeline->nests, pipeline->options);
 }
 
 GPtrArray *run_passes(Program *program, const Options *options) {
@@ -228,7 +252,7 @@ GPtrArray *run_passes(Program *program, const Options *options) {
     if (options->verifies && error_count() == 0)
         verify_regions(program, pipeline.regions);
     if (options->target == TARGET_OPENMP)
-        translate_for_cpu(&pipeline);
+        translate_for_cpu(&pipeline, files);
     else
         translate_for_device(&pipeline, files);
     retire_openmp_pragmas(program, pipeline.nests, options);

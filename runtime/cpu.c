@@ -1,5 +1,6 @@
-// All that the `openmp` target needs at run time: it times regions for the profile.
+// Times the regions of the `openmp` target for the profile.
 #include "hybridc.h"
+#include "hybridc_cpu_launch.h"
 #include "profile.h"
 
 #include <pthread.h>
@@ -26,5 +27,13 @@ void hybridc_cpu_stop(const char *region, double start) {
     KernelRecord *record = record_of(region);
     record->launches++;
     record->milliseconds += milliseconds;
+    pthread_mutex_unlock(&mutex);
+}
+
+void hybridc_cpu_refused(const HybridcSite *region, const char *reason) {
+    if (!hybridc_is_profiling)
+        return;
+    pthread_mutex_lock(&mutex);
+    hybridc_record_general(region, reason)->runs++;
     pthread_mutex_unlock(&mutex);
 }

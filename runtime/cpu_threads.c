@@ -1,4 +1,7 @@
 // What each thread of the `openmp` target has of its own, and how work is dealt out.
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for the default size of stacks
+#endif
 #include "failure.h"
 #include "hybridc_openmp.h"
 
@@ -6,6 +9,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 // A cache line, so that no two threads write to one.
 enum { COPY_ALIGNMENT = 64, CHUNKS_PER_THREAD = 32 };
@@ -15,6 +19,21 @@ __thread HybridcCopy *hybridc_copies;
 static pthread_mutex_t totals = PTHREAD_MUTEX_INITIALIZER;
 
 int omp_get_max_threads(void);
+
+// Threads get the stack that `ulimit -s` gives the program, but only 2 MB if that is unlimited, as it is
+// where local arrays are large. Pages that stay unused cost nothing, unless the address space is limited too.
+__attribute__((constructor(101))) static void widen_stacks(void) {
+    enum { WIDE_STACK = 256 << 20 };
+    struct rlimit stack, space;
+    pthread_attr_t attributes;
+    if (getrlimit(RLIMIT_STACK, &stack) != 0 || stack.rlim_cur != RLIM_INFINITY ||
+        getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur != RLIM_INFINITY ||
+        pthread_getattr_default_np(&attributes) != 0)
+        return;
+    pthread_attr_setstacksize(&attributes, WIDE_STACK);
+    pthread_setattr_default_np(&attributes);
+    pthread_attr_destroy(&attributes);
+}
 
 int hybridc_chunk(long iterations) {
     long chunk = iterations / CHUNKS_PER_THREAD / omp_get_max_threads();

@@ -18,7 +18,7 @@ void hybridc_start_deferring(void) {
 }
 
 bool hybridc_stop_deferring(void) {
-    return --depth == 0;
+    return --depth == 0 && regions.count > 0;
 }
 
 HybridcValue *hybridc_defer(HybridcReplay *replay, int count) {

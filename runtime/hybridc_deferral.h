@@ -17,7 +17,7 @@ typedef void HybridcReplay(const HybridcValue *values);
 // Room for the region's values; NULL if it must run now.
 HybridcValue *hybridc_defer(HybridcReplay *replay, int count);
 
-// Returns false if an enclosing stretch goes on, and will launch the regions.
+// Returns false if an enclosing stretch goes on, and will launch the regions, or if none has waited.
 bool hybridc_stop_deferring(void);
 
 // These count the regions of the latest stretch from 0.

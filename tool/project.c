@@ -78,17 +78,17 @@ static bool target_needs(const Project *project, const char *source) {
                             target == TARGET_OPENMP ? "reproducible_device.c" : "reproducible_openmp.c");
     if (g_str_has_prefix(source, "verify"))
         return !g_str_equal(source, target == TARGET_OPENMP ? "verify_device.c" : "verify_cpu.c");
-    const char *const for_openmp[] = {"cpu.c",          "cpu_threads.c", "failure.c",
-                                      "host_keeping.c", "ranks.c",       NULL};
+    const char *const for_openmp[] = {"deferral.c", "failure.c", "host_keeping.c", "ranks.c", NULL};
     if (target == TARGET_OPENMP)
-        return g_strv_contains(for_openmp, source) || g_str_has_prefix(source, "profile");
+        return g_strv_contains(for_openmp, source) || g_str_has_prefix(source, "cpu") ||
+               g_str_has_prefix(source, "profile");
     if (g_str_has_prefix(source, "device_cuda"))
         return target == TARGET_CUDA;
     if (g_str_equal(source, "device_openacc.c"))
         return target == TARGET_OPENACC;
     if (g_str_equal(source, "device_emulate.c") || g_str_has_prefix(source, "emulate_"))
         return target == TARGET_EMULATE;
-    return !g_str_equal(source, "cpu_threads.c") && !g_str_equal(source, "host_keeping.c");
+    return !g_str_has_prefix(source, "cpu_") && !g_str_equal(source, "host_keeping.c");
 }
 
 static GString *runtime_text(const Request *request, const EmbeddedFile *file) {

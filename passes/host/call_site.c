@@ -55,8 +55,9 @@ static const char *parameter_text(const Outer *outer) {
     return type->kind == TYPE_POINTER ? "void *" : type->kind == TYPE_BOOL ? "_Bool" : type->name;
 }
 
-static const char *argument_text(const Outer *outer) {
-    bool is_mirrored = outer->origin && outer->origin->object && outer->origin->object->is_mirrored;
+static const char *argument_text(const Region *region, const Outer *outer) {
+    bool is_mirrored =
+        is_on_device(region) && outer->origin && outer->origin->object && outer->origin->object->is_mirrored;
     const char *value = outer->held   ? arena_format("&%s", outer->text)
                         : is_mirrored ? arena_format("HYBRIDC_READ(%s)", outer->text)
                                       : outer->text;
@@ -87,26 +88,46 @@ static GPtrArray *used_objects(const Binding *binding) {
     return objects;
 }
 
-void call_region(const Program *program, Region *region) {
+// Declares the region's function, and returns its call. Adds the checks of sizes to `guards`.
+static const char *call_text(const Region *region, GString *guards) {
     g_autoptr(GString) parameters = g_string_new(NULL);
     g_autoptr(GString) arguments = g_string_new(NULL);
-    g_autoptr(GString) guards = g_string_new(NULL);
     FOR_EACH(Outer, outer, region->outers)
         if (is_argument(outer)) {
             const char *separator = parameters->len > 0 ? ", " : "";
             g_string_append_printf(parameters, "%s%s", separator, parameter_text(outer));
-            g_string_append_printf(arguments, "%s%s", separator, argument_text(outer));
+            g_string_append_printf(arguments, "%s%s", separator, argument_text(region, outer));
             g_string_append(guards, size_guard(outer));
             if (outer->held && outer->origin)
                 give_address(outer->origin);
         }
     Unit *unit = region->nest->function->unit;
     const char *name = region_function_name(region);
-    edit_prepend(unit, "#include \"hybridc_access.h\"");
-    edit_prepend(unit, arena_format("void %s(%s);", name, parameters->len > 0 ? parameters->str : "void"));
+    edit_prepend(unit, host_header(region->options));
+    edit_prepend(unit, arena_format("%s %s(%s);", is_on_device(region) ? "void" : "int", name,
+                                    parameters->len > 0 ? parameters->str : "void"));
+    return arena_format("%s(%s)", name, arguments->str);
+}
+
+const char *host_header(const Options *options) {
+    return options->target == TARGET_OPENMP ? "#include \"hybridc_openmp.h\""
+                                            : "#include \"hybridc_access.h\"";
+}
+
+void call_region(const Program *program, Region *region) {
+    g_autoptr(GString) guards = g_string_new(NULL);
+    const char *call = call_text(region, guards);
+    Unit *unit = region->nest->function->unit;
     g_autoptr(GPtrArray) objects = used_objects(region->binding);
     g_string_append(guards, state_file_shapes(program, unit, objects));
     retire_loop_pragmas(unit, region->nest->loop);
-    edit_wrap(unit, region->nest->loop->span,
-              arena_format("{ %s%s(%s); HYBRIDC_REPLACED { ", guards->str, name, arguments->str), " } }");
+    edit_wrap(unit, region->nest->loop->span, arena_format("{ %s%s; HYBRIDC_REPLACED { ", guards->str, call),
+              " } }");
+}
+
+void try_region_first(const Region *region) {
+    g_autoptr(GString) guards = g_string_new(NULL);
+    const char *call = call_text(region, guards);
+    edit_wrap(region->nest->function->unit, region->nest->loop->span,
+              arena_format("{ %sif (!%s)", guards->str, call), "}");
 }

@@ -11,3 +11,8 @@ const char *region_function_name(const Region *region);
 const char *address_function_name(const Outer *outer);
 // Defines those functions, in the units that know the names.
 void export_addresses(Region *region);
+// For the `openmp` target, before its pragmas are placed: the loop runs only if the region's function
+// declines.
+void try_region_first(const Region *region);
+// The #include that edited host code needs.
+const char *host_header(const Options *options);

@@ -61,7 +61,8 @@ static void check_types(const Checker *checker, const Node *node) {
     if (!first || first->kind == NODE_OPAQUE)
         return;
     if (node->kind == NODE_DEREFERENCE || node->kind == NODE_INDEX)
-        require(checker, first->type->kind == TYPE_POINTER, "only pointers are dereferenced");
+        require(checker, first->type->kind == TYPE_POINTER || first->type->kind == TYPE_OTHER,
+                "only pointers and vectors are subscripted");
     if (node->kind == NODE_DECAY)
         require(checker, first->type->kind == TYPE_ARRAY, "only arrays decay");
     if (node->kind == NODE_MEMBER)

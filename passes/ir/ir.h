@@ -252,7 +252,8 @@ typedef enum {
     NODE_DEPENDANT, // none; `directive`
 
     // Only in the copies from which kernels are made. There a NODE_REGION is column code, a
-    // NODE_RETURN stops the thread, and the `text` of a NODE_BLOCK names the function that it was.
+    // NODE_RETURN stops the thread, and the `text` of a NODE_BLOCK names the function that it was. That of a
+    // NODE_FOR is a pragma to print before it.
     NODE_PARALLEL, // NODE_FOR, NODE_CLAUSE...; `directive`: a loop whose iterations are independent.
                    // It is implicit if no pragma names it
     NODE_CLAUSE,   // target, [start], [length]; `item`. `op` reduces, OP_NONE privatizes

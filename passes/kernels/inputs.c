@@ -41,7 +41,8 @@ void prune_inputs(Region *region) {
     FOR_EACH(Node, promise, region->binding->promises)
         note_uses(region, promise);
     FOR_EACH(Variable, recorded, region->recorded)
-        g_hash_table_add(region->used, recorded);
+        if (region->is_deferrable)
+            g_hash_table_add(region->used, recorded);
     Node *kept = make_block();
     for (int n = region->prologue->count; n-- > 0;) {
         Node *statement = region->prologue->children[n];

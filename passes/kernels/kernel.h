@@ -56,6 +56,8 @@ GPtrArray *loops_of(Node *launch);
 // Makes each local array's length a constant or uniform, or else moves the array to the arena.
 void settle_lengths(Region *region);
 void fix_length(Node *block, Variable *local, int64_t length);
+// Puts what the pointer leads to in place of each mention of the local variable.
+void point_at(Node *scope, Variable *local, Variable *pointer);
 // Whether a local variable is an array that is too large for registers.
 bool is_work_array(const Variable *local);
 // Moves the arrays that a thread's stack cannot hold to scratch.

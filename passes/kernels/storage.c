@@ -10,7 +10,7 @@
 // CUDA reserves a kernel's stack for every thread that the device could hold. GCC gives OpenACC little.
 enum { CUDA_STACK_ARRAY = 16 << 10, OPENACC_STACK_ARRAY = 1 << 10 };
 
-static void point_at(Node *scope, Variable *local, Variable *pointer) {
+void point_at(Node *scope, Variable *local, Variable *pointer) {
     FOR_EACH_NODE(node, scope)
         if (is_variable(node, local)) {
             GPtrArray *pointees = node->pointees;

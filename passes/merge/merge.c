@@ -2,6 +2,7 @@
 #include "merge/merge.h"
 
 #include "explain/explain.h"
+#include "host/call_site.h"
 #include "host/edit.h"
 #include "host/identity.h"
 
@@ -112,7 +113,7 @@ Span run_span(const Run *run) {
 
 void call_run(const Run *run) {
     Unit *unit = run->function->unit;
-    edit_prepend(unit, "#include \"hybridc_access.h\"");
+    edit_prepend(unit, host_header(run->scope->options));
     if (run->clusters->len > 0)
         edit_prepend(unit, arena_format("void %s(void);", run_function_name(run)));
     edit_wrap(unit, run_span(run), "hybridc_start_deferring(); ",

@@ -139,7 +139,7 @@ static void add_loads(const Work *work, Window *window, const Additions *additio
 // check.
 static Node *unless_unchanged(const Work *work, const Window *window, const Additions *additions,
                               Node *store) {
-    if (window->last > window->first || !window->places[0].is_read_first ||
+    if (window->last > window->first || !window->places[0].is_read_first || !is_on_device(work->region) ||
         !is_host_memory(&window->origin->address) ||
         !types_equal(window->origin->lvalue->type, &type_double) ||
         !setting(work->region, work->kernel, "skip", cost_of(window->sweep->body) >= 2 * HEAVY_COST))

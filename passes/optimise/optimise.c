@@ -15,7 +15,7 @@ const Optimisation optimisations[] = {
 
 const char *const *optimisation_names(void) {
     GStrvBuilder *names = g_strv_builder_new();
-    g_strv_builder_add_many(names, "blocks", "merge", "align", "shuffle", NULL);
+    g_strv_builder_add_many(names, "blocks", "merge", "align", "shuffle", "lanes", NULL);
     for (const Optimisation *pass = optimisations; pass->name; pass++)
         g_strv_builder_add(names, pass->name);
     return (const char *const *)g_strv_builder_end(names);
@@ -23,7 +23,7 @@ const char *const *optimisation_names(void) {
 
 const char *const *setting_keys(void) {
     static const char *const keys[] = {"thread", "tile",      "tile-axis", "unroll", "share", "prefetch",
-                                       "skip",   "registers", "width",     "march",  NULL};
+                                       "skip",   "registers", "width",     "march",  "lanes", NULL};
     return keys;
 }
 

@@ -32,8 +32,9 @@ void print_deferral(Printer *printer, const Region *region) {
     FOR_EACH(Variable, value, values)
         print_line(printer, "    deferred[%u].%s = %s%s;", value_index, slot_of(value->type),
                    value->type->kind == TYPE_POINTER ? "(const void *)" : "", name_of(printer, value, NULL));
-    print_line(printer, "    hybridc_end();");
-    print_line(printer, "    return;");
+    if (is_on_device(region))
+        print_line(printer, "    hybridc_end();");
+    print_line(printer, "    return%s;", is_on_device(region) ? "" : " true");
     print_line(printer, "}");
 }
 

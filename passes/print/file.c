@@ -29,15 +29,24 @@ Printer *open_kernel_file(void) {
     return printer;
 }
 
-void print_forms(Printer *printer, const Region *region, const Kernel *kernel) {
+static void print_called_clones(Printer *printer, const Kernel *form) {
     g_autoptr(GPtrArray) clones = g_ptr_array_new();
-    g_autoptr(GPtrArray) forms = forms_of(kernel);
-    FOR_EACH(Kernel, form, forms)
-        add_called_clones(clones, form->work);
+    add_called_clones(clones, form->work);
     FOR_EACH(Function, clone, clones)
         print_clone(printer, clone);
+}
+
+void print_forms(Printer *printer, const Region *region, const Kernel *kernel) {
+    g_autoptr(GPtrArray) forms = forms_of(kernel);
+    FOR_EACH(Kernel, form, forms)
+        print_called_clones(printer, form);
     FOR_EACH(Kernel, form, forms)
         print_kernel(printer, region, form);
+}
+
+void print_cpu_form(Printer *printer, const Kernel *form) {
+    print_called_clones(printer, form);
+    print_thread_function(printer, form);
 }
 
 static void print_heading(Printer *printer, const Region *region) {
@@ -51,17 +60,21 @@ static void print_heading(Printer *printer, const Region *region) {
     FOR_EACH(Outer, outer, region->outers)
         if (!outer->text && !outer->part && !outer->table)
             print_line(printer, "HYBRIDC_EXTERN void *%s(void);", address_function_name(outer));
-    print_sites(printer, region);
+    if (is_on_device(region))
+        print_sites(printer, region);
 }
 
-void print_region(Printer *printer, Region *region, gsize start) {
+void print_region(Printer *printer, Region *region, gsize start, GPtrArray *compared) {
     g_autofree char *kernels = g_strdup(printer->text->str + start);
     g_string_truncate(printer->text, start);
     print_heading(printer, region);
     g_string_append(printer->text, kernels);
     if (region->is_deferrable)
         print_replay_prototype(printer, region);
-    print_host_function(printer, region);
+    if (is_on_device(region))
+        print_host_function(printer, region);
+    else
+        print_cpu_function(printer, region, compared);
     if (region->is_deferrable)
         print_replay(printer, region);
 }
@@ -91,8 +104,12 @@ const char *close_kernel_file(Printer *printer, GPtrArray *regions, GPtrArray *r
     const Region *first = regions->pdata[0];
     if (first->options->is_reproducible)
         g_string_append(text, "#define HYBRIDC_REPRODUCIBLE\n");
-    g_string_append_printf(text, "#define %s\n#include \"hybridc_launch.h\"\n%s",
-                           target_macros[first->options->target], printer->records->len > 0 ? "\n" : "");
+    if (is_on_device(first))
+        g_string_append_printf(text, "#define %s\n#include \"hybridc_launch.h\"\n",
+                               target_macros[first->options->target]);
+    else
+        g_string_append(text, "#include \"hybridc_cpu_kernel.h\"\n");
+    g_string_append(text, printer->records->len > 0 ? "\n" : "");
     print_records(printer, text);
     g_string_append(text, printer->text->str);
     printer_free(printer);

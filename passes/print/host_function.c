@@ -35,7 +35,7 @@ static void print_initialized(Printer *printer, Variable *variable, const char *
 }
 
 // The user's file knows none of the types here, so pointers arrive as `void *`, named by their Outer.
-static void print_signature(Printer *printer, const Region *region) {
+void print_signature(Printer *printer, const Region *region) {
     g_autoptr(GPtrArray) parameters = g_ptr_array_new();
     FOR_EACH(Outer, outer, region->outers) {
         Variable *variable = outer->variable;
@@ -55,12 +55,15 @@ static void print_signature(Printer *printer, const Region *region) {
     if (parameters->len == 0)
         g_ptr_array_add(parameters, "void");
     print_list(printer,
-               arena_format("%s %s(", region->is_merged ? "static bool" : "HYBRIDC_EXTERN void",
+               arena_format("%s %s(",
+                            region->is_merged      ? "static bool"
+                            : is_on_device(region) ? "HYBRIDC_EXTERN void"
+                                                   : "int",
                             region_function_name(region)),
                parameters, ") {");
 }
 
-static void print_tables(Printer *printer, const Region *region) {
+void print_tables(Printer *printer, const Region *region) {
     g_autoptr(GPtrArray) tables = g_ptr_array_new();
     FOR_EACH(Outer, outer, region->outers)
         if (outer->table) {
@@ -69,7 +72,7 @@ static void print_tables(Printer *printer, const Region *region) {
                        initializer_text(printer, outer->table, outer->held));
             g_ptr_array_add(tables, outer);
         }
-    if (tables->len == 0)
+    if (tables->len == 0 || !is_on_device(region))
         return;
     print_line(printer, "static bool are_tables_registered;");
     print_line(printer, "if (!are_tables_registered) {");
@@ -82,7 +85,7 @@ static void print_tables(Printer *printer, const Region *region) {
     print_line(printer, "}");
 }
 
-static void print_pointers(Printer *printer, const Region *region) {
+void print_pointers(Printer *printer, const Region *region) {
     FOR_EACH(Outer, outer, region->outers) {
         if (outer->part || outer->variable->type->kind != TYPE_POINTER)
             continue;

@@ -86,6 +86,13 @@ void print_kernel(Printer *printer, const Region *region, const Kernel *kernel) 
     close_scope(printer, scope);
 }
 
+void print_thread_function(Printer *printer, const Kernel *form) {
+    const char *name = declare_name(printer, form, arena_format("%s_%s", form->name, form_name(form)));
+    g_autoptr(GPtrArray) parameters = g_ptr_array_copy(form->arguments, NULL, NULL);
+    g_ptr_array_insert(parameters, 0, form->slot);
+    print_function(printer, arena_format("HYBRIDC_THREAD void %s(", name), parameters, NULL, form->work);
+}
+
 static const char *clause_text(Printer *printer, const char *clause, GPtrArray *arguments,
                                bool takes_pointers) {
     const char *list = NULL;

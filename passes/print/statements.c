@@ -107,6 +107,8 @@ static void print_for(Printer *printer, Node *loop, const char *keyword) {
     guint scope = open_scope(printer);
     const char *start = start_text(printer, parts[FOR_START]);
     const char *condition = parts[FOR_CONDITION] ? expression_text(printer, parts[FOR_CONDITION]) : "";
+    if (loop->text)
+        print_line(printer, "#pragma %s", loop->text);
     if (parts[FOR_START] || parts[FOR_STEP])
         print_line(printer, "%s (%s; %s; %s) {", keyword, start, condition,
                    parts[FOR_STEP] ? expression_text(printer, parts[FOR_STEP]) : "");

@@ -2,7 +2,7 @@
 DEVICE_openacc = device_openacc
 DEVICE_cuda = device_cuda device_cuda_batches
 DEVICE_emulate = device_emulate emulate_bounds emulate_races
-COMMON = $(filter-out device_% emulate_% mpi_% cpu_threads host_keeping,$(basename $(notdir $(wildcard runtime/*.c))))
+COMMON = $(filter-out device_% emulate_% mpi_% cpu_% host_keeping,$(basename $(notdir $(wildcard runtime/*.c))))
 MODULES = $(if $(filter openmp,$(TARGET)),cpu cpu_threads failure profile profile_advice profile_report ranks,$(COMMON) $(DEVICE_$(TARGET)))
 RUNTIME_OBJECTS = $(MODULES:%=objects/runtime/%.o)
 KERNEL_OBJECTS = $(if $(filter openmp,$(TARGET)),,objects/kernels/kernels.o objects/kernels/reduction_kernels.o)
