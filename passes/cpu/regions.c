@@ -64,6 +64,7 @@ static const char *make_one_kernel(Region *region) {
         return "its scratch cannot be made private";
     lower_reductions(region);
     survey_clear(&region->survey);
+    join_synonyms(region);
     settle_lengths(region);
     keep_one_kernel(region);
     const char *obstacle = late_obstacle(region);

@@ -113,6 +113,8 @@ Node *make_deallocation(Region *region, Node *pointer);
 // synonyms.c: an outer or hoisted variable that holds what the host would load when the region starts; or
 // NULL.
 Variable *synonym_of(const Region *region, const Node *load);
+// Uses those in the body. For the CPU, where hoisting has left the user's names apart.
+void join_synonyms(Region *region);
 
 // The steps that several passes take. Each returns whether it changed the tree.
 bool narrow_scopes(Node *tree);

@@ -94,3 +94,12 @@ Variable *synonym_of(const Region *region, const Node *load) {
             return earlier;
     return NULL;
 }
+
+void join_synonyms(Region *region) {
+    FOR_EACH(Variable, hoisted, region->hoisted_to) {
+        Variable *first =
+            find_outer(region, hoisted) ? NULL : synonym_of(region, region->hoisted->pdata[hoisted_index]);
+        if (first && first != hoisted && types_equal(first->type, hoisted->type))
+            replace_equal(region->body, make_variable(hoisted), make_variable(first));
+    }
+}

@@ -41,7 +41,7 @@ static int collatz(unsigned value) {
 // A counter stays a scalar though lanes leave its loop at different levels.
 // CODE-LABEL: void exits_1_fast(
 // CODE: int k;
-// CODE: hybridc_i32 top =
+// CODE: hybridc_i32 top;
 static void exits(int nz) {
 #pragma hybrid parallelRegion
     for (int i = N - 1; i >= 0; i -= 2) {
