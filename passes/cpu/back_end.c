@@ -84,6 +84,15 @@ static void note_span_uses(Region *region, GPtrArray *compared) {
     }
 }
 
+// A clause may name a variable that the loop never updates.
+static void drop_idle_totals(Region *region) {
+    Node *kept = make_block();
+    for (int n = 0; n < region->setup->count; n++)
+        if (g_hash_table_contains(region->used, region->setup->children[n]->variable))
+            node_append(kept, region->setup->children[n]);
+    region->setup = kept;
+}
+
 static bool translate_region(Printer *printer, Region *region) {
     g_autoptr(GPtrArray) compared = views_to_compare(region);
     bool are_arrays_apart = compared != NULL;
@@ -96,6 +105,7 @@ static bool translate_region(Printer *printer, Region *region) {
         if (!translate_kernel(printer, region, kernel, are_arrays_apart))
             return false;
     note_span_uses(region, compared);
+    drop_idle_totals(region);
     prune_inputs(region);
     print_region(printer, region, start, compared);
     return true;

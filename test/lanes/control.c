@@ -122,9 +122,9 @@ static void types(void) {
 
 static void totals(int nz) {
     double sum = 1, lowest = 5;
-    long wet = 0;
+    long wet = 0, idle = 2;
     bool any = false;
-#pragma hybrid parallelRegion reduction(+ : sum, wet) reduction(min : lowest) reduction(|| : any)
+#pragma hybrid parallelRegion reduction(+ : sum, wet, idle) reduction(min : lowest) reduction(|| : any)
     for (int i = 0; i < N; i++)
         for (int k = 0; k < nz && a[i][k] != 3; k++) {
             sum += a[i][k];
@@ -133,7 +133,7 @@ static void totals(int nz) {
                 lowest = a[i][k] + 1;
             any = any || a[i][k] == 12;
         }
-    printf("totals %g %ld %g %d\n", sum, wet, lowest, any);
+    printf("totals %g %ld %g %d\n", sum, wet + idle, lowest, any);
 }
 
 int main(int argc, char **argv) {
