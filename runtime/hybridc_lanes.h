@@ -57,6 +57,13 @@ HYBRIDC_LANE_INLINE unsigned hybridc_live(long left) {
     return left < HYBRIDC_LANES ? (1u << left) - 1 : HYBRIDC_ALL_LANES;
 }
 
+// How many of a loop's iterations run in lock step, if it needs vectors of that width and a last block with
+// that many lanes on. A scalar loop runs the others.
+HYBRIDC_LANE_INLINE long hybridc_vector_trips(long trips, int least_width, int fewest_on) {
+    long left = trips & (HYBRIDC_LANES - 1);
+    return HYBRIDC_LANES < least_width ? 0 : left < fewest_on ? trips - left : trips;
+}
+
 // The mask of a comparison. Where SSE2 lacks an instruction, GCC 12 fails on masks that it has merged.
 #define HYBRIDC_TEST(comparison) hybridc_opaque(HYBRIDC_CONVERT(comparison, hybridc_i64))
 HYBRIDC_LANE_INLINE hybridc_i64 hybridc_opaque(hybridc_i64 mask) {
@@ -66,7 +73,7 @@ HYBRIDC_LANE_INLINE hybridc_i64 hybridc_opaque(hybridc_i64 mask) {
     return mask;
 }
 
-#define HYBRIDC_BIT_OF(lane) 1L << lane
+#define HYBRIDC_BIT_OF(lane) 1 << lane
 HYBRIDC_LANE_INLINE hybridc_i64 hybridc_mask(unsigned bits) {
 #if HYBRIDC_LANES == 2
     return (hybridc_i64){-(long)(bits & 1), -(long)(bits >> 1)};
@@ -88,32 +95,48 @@ HYBRIDC_LANE_INLINE unsigned hybridc_bits(hybridc_i64 mask) {
 #endif
 }
 
-// Some lanes of neighbouring doubles, where one instruction does that. They return whether it does.
-HYBRIDC_LANE_INLINE int hybridc_load_part(long address, unsigned bits, void *value) {
-#if HYBRIDC_LANES == 8
-    *(hybridc_loose_f64 *)value =
-        __builtin_ia32_loadupd512_mask((const void *)address, (hybridc_f64){0}, bits);
+// Some lanes of a row, where one instruction moves them: floats or doubles, or integers of their sizes.
+#if HYBRIDC_LANES == 8 && defined(__AVX512VL__)
+#define HYBRIDC_LOAD_F64(address, bits) __builtin_ia32_loadupd512_mask(address, (hybridc_f64){0}, bits)
+#define HYBRIDC_LOAD_F32(address, bits) __builtin_ia32_loadups256_mask(address, (hybridc_f32){0}, bits)
+#define HYBRIDC_STORE_F64(address, bits, value) __builtin_ia32_storeupd512_mask(address, value, bits)
+#define HYBRIDC_STORE_F32(address, bits, value) __builtin_ia32_storeups256_mask(address, value, bits)
 #elif HYBRIDC_LANES == 4
-    typedef long long Mask __attribute__((vector_size(sizeof(hybridc_i64))));
-    *(hybridc_loose_f64 *)value =
-        __builtin_ia32_maskloadpd256((const void *)address, (Mask)hybridc_mask(bits));
-#else
-    (void)address, (void)bits, (void)value;
+#define HYBRIDC_MASK_64(bits) (long long __attribute__((vector_size(sizeof(hybridc_i64))))) hybridc_mask(bits)
+#define HYBRIDC_MASK_32(bits) (((hybridc_i32){HYBRIDC_EACH_LANE(HYBRIDC_BIT_OF)} & (int)(bits)) != 0)
+#define HYBRIDC_LOAD_F64(address, bits) __builtin_ia32_maskloadpd256(address, HYBRIDC_MASK_64(bits))
+#define HYBRIDC_LOAD_F32(address, bits) __builtin_ia32_maskloadps(address, HYBRIDC_MASK_32(bits))
+#define HYBRIDC_STORE_F64(address, bits, value)                                                              \
+    __builtin_ia32_maskstorepd256(address, HYBRIDC_MASK_64(bits), value)
+#define HYBRIDC_STORE_F32(address, bits, value)                                                              \
+    __builtin_ia32_maskstoreps(address, HYBRIDC_MASK_32(bits), value)
 #endif
-    return HYBRIDC_LANES > 2;
+
+// They return whether they have moved it.
+HYBRIDC_LANE_INLINE int hybridc_load_part(long address, long size, unsigned bits, void *value) {
+#ifdef HYBRIDC_LOAD_F64
+    if (size == sizeof(double))
+        *(hybridc_loose_f64 *)value = HYBRIDC_LOAD_F64((const void *)address, bits);
+    else if (size == sizeof(float))
+        *(hybridc_loose_f32 *)value = HYBRIDC_LOAD_F32((const void *)address, bits);
+    return size == sizeof(double) || size == sizeof(float);
+#else
+    (void)address, (void)size, (void)bits, (void)value;
+    return 0;
+#endif
 }
 
-HYBRIDC_LANE_INLINE int hybridc_store_part(long address, unsigned bits, const void *value) {
-#if HYBRIDC_LANES == 8
-    __builtin_ia32_storeupd512_mask((void *)address, *(const hybridc_loose_f64 *)value, bits);
-#elif HYBRIDC_LANES == 4
-    typedef long long Mask __attribute__((vector_size(sizeof(hybridc_i64))));
-    __builtin_ia32_maskstorepd256((void *)address, (Mask)hybridc_mask(bits),
-                                  *(const hybridc_loose_f64 *)value);
+HYBRIDC_LANE_INLINE int hybridc_store_part(long address, long size, unsigned bits, const void *value) {
+#ifdef HYBRIDC_STORE_F64
+    if (size == sizeof(double))
+        HYBRIDC_STORE_F64((void *)address, bits, *(const hybridc_loose_f64 *)value);
+    else if (size == sizeof(float))
+        HYBRIDC_STORE_F32((void *)address, bits, *(const hybridc_loose_f32 *)value);
+    return size == sizeof(double) || size == sizeof(float);
 #else
-    (void)address, (void)bits, (void)value;
+    (void)address, (void)size, (void)bits, (void)value;
+    return 0;
 #endif
-    return HYBRIDC_LANES > 2;
 }
 
 // A subscript such as `k > 0 ? k - 1 : 0` is a plain row in most blocks.
@@ -153,7 +176,7 @@ HYBRIDC_EACH_LANE_TYPE(HYBRIDC_DEFINE_CHOICES)
         if (__builtin_expect(bits == HYBRIDC_ALL_LANES, 1))                                                  \
             return is_row ? (hybridc_##name) * (const hybridc_loose_##name *)address                         \
                           : (hybridc_##name){HYBRIDC_EACH_LANE(HYBRIDC_STRIDED)};                            \
-        if (is_row && sizeof(T) == sizeof(double) && hybridc_load_part(address, bits, &value))               \
+        if (is_row && hybridc_load_part(address, sizeof(T), bits, &value))                                   \
             return value;                                                                                    \
         return hybridc_pick_##name(address + HYBRIDC_LANE_NUMBERS * stride, bits);                           \
     }                                                                                                        \
@@ -181,7 +204,7 @@ HYBRIDC_EACH_LANE_TYPE(HYBRIDC_DEFINE_LOADS)
             *(hybridc_loose_##name *)address = value;                                                        \
         else if (__builtin_expect(bits == HYBRIDC_ALL_LANES, 1))                                             \
             HYBRIDC_EACH_LANE(HYBRIDC_PUT_STRIDED);                                                          \
-        else if (!is_row || sizeof(T) != sizeof(double) || !hybridc_store_part(address, bits, &value))       \
+        else if (!is_row || !hybridc_store_part(address, sizeof(T), bits, &value))                           \
             hybridc_put_##name(address + HYBRIDC_LANE_NUMBERS * stride, bits, value);                        \
     }                                                                                                        \
     HYBRIDC_LANE_INLINE void hybridc_scatter_##name(long address, hybridc_i64 offsets, unsigned bits,        \
@@ -196,30 +219,28 @@ HYBRIDC_EACH_LANE_TYPE(HYBRIDC_DEFINE_STORES)
 // The copies of a local array are interleaved: its address is that of the first lane's, over HYBRIDC_LANES.
 #define HYBRIDC_OWN_LANES(type, address) ((type *)((address) * HYBRIDC_LANES))
 
-// Math. Floats go through doubles.
-
-#define HYBRIDC_SIGN ((hybridc_i64)hybridc_splat_f64(-0.0))
-
-HYBRIDC_LANE_INLINE hybridc_f64 hybridc_lanes_fabs(hybridc_f64 x) {
-    return (hybridc_f64)((hybridc_i64)x & ~HYBRIDC_SIGN);
-}
-
-HYBRIDC_LANE_INLINE hybridc_f64 hybridc_lanes_copysign(hybridc_f64 x, hybridc_f64 sign) {
-    return (hybridc_f64)(((hybridc_i64)x & ~HYBRIDC_SIGN) | ((hybridc_i64)sign & HYBRIDC_SIGN));
-}
-
+// Math that is exact.
 // NOLINTBEGIN(misc-redundant-expression): the test for a NaN
-HYBRIDC_LANE_INLINE hybridc_f64 hybridc_lanes_fmin(hybridc_f64 a, hybridc_f64 b) {
-    return hybridc_select_f64(HYBRIDC_TEST(a < b) | HYBRIDC_TEST(b != b), a, b);
-}
-
-HYBRIDC_LANE_INLINE hybridc_f64 hybridc_lanes_fmax(hybridc_f64 a, hybridc_f64 b) {
-    return hybridc_select_f64(HYBRIDC_TEST(a > b) | HYBRIDC_TEST(b != b), a, b);
-}
+#define HYBRIDC_DEFINE_EXACT_MATH(name, integer)                                                             \
+    HYBRIDC_LANE_INLINE hybridc_##name hybridc_fabs_##name(hybridc_##name x) {                               \
+        return (hybridc_##name)((hybridc_##integer)x & ~(hybridc_##integer)hybridc_splat_##name(-0.0f));     \
+    }                                                                                                        \
+    HYBRIDC_LANE_INLINE hybridc_##name hybridc_copysign_##name(hybridc_##name x, hybridc_##name sign) {      \
+        return (hybridc_##name)((hybridc_##integer)hybridc_fabs_##name(x) |                                  \
+                                ((hybridc_##integer)sign & (hybridc_##integer)hybridc_splat_##name(-0.0f))); \
+    }                                                                                                        \
+    HYBRIDC_LANE_INLINE hybridc_##name hybridc_fmin_##name(hybridc_##name a, hybridc_##name b) {             \
+        return hybridc_select_##name(HYBRIDC_TEST(a < b) | HYBRIDC_TEST(b != b), a, b);                      \
+    }                                                                                                        \
+    HYBRIDC_LANE_INLINE hybridc_##name hybridc_fmax_##name(hybridc_##name a, hybridc_##name b) {             \
+        return hybridc_select_##name(HYBRIDC_TEST(a > b) | HYBRIDC_TEST(b != b), a, b);                      \
+    }
+HYBRIDC_DEFINE_EXACT_MATH(f64, i64)
+HYBRIDC_DEFINE_EXACT_MATH(f32, i32)
 // NOLINTEND(misc-redundant-expression)
 
 #define HYBRIDC_ROOT(lane) sqrt(x[lane])
-HYBRIDC_LANE_INLINE hybridc_f64 hybridc_lanes_sqrt(hybridc_f64 x) {
+HYBRIDC_LANE_INLINE hybridc_f64 hybridc_sqrt_f64(hybridc_f64 x) {
 #if HYBRIDC_LANES > 2
     __asm__("vsqrtpd %1, %0" : "=v"(x) : "v"(x));
     return x;
@@ -228,11 +249,23 @@ HYBRIDC_LANE_INLINE hybridc_f64 hybridc_lanes_sqrt(hybridc_f64 x) {
 #endif
 }
 
+#define HYBRIDC_FLOAT_ROOT(lane) sqrtf(x[lane])
+HYBRIDC_LANE_INLINE hybridc_f32 hybridc_sqrt_f32(hybridc_f32 x) {
+#if HYBRIDC_LANES > 2
+    __asm__("vsqrtps %1, %0" : "=x"(x) : "x"(x));
+    return x;
+#else
+    return (hybridc_f32){HYBRIDC_EACH_LANE(HYBRIDC_FLOAT_ROOT)};
+#endif
+}
+
+// The rest takes doubles. Its versions for floats would differ from the serial program in most results.
 // glibc has had all of these in libmvec since 2.35. passes/lanes/calls.c has the same list.
 #define HYBRIDC_EACH_VECTOR_FUNCTION(X)                                                                      \
     X(acos)                                                                                                  \
-    X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(erf) X(erfc) X(exp) X(exp2) X(expm1) \
-        X(log) X(log10) X(log1p) X(log2) X(sin) X(sinh) X(tan) X(tanh)
+    X(acosh)                                                                                                 \
+    X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(erf) X(erfc) X(exp) X(exp2) X(expm1) X(log)   \
+        X(log10) X(log1p) X(log2) X(sin) X(sinh) X(tan) X(tanh)
 #define HYBRIDC_EACH_VECTOR_PAIR_FUNCTION(X) X(atan2) X(hypot) X(pow)
 
 #if defined(__x86_64__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235

@@ -45,14 +45,22 @@ HYBRIDC_LANE_INLINE long hybridc_square_at(long level, long levels) {
     return level + HYBRIDC_LANES <= levels ? level : levels - HYBRIDC_LANES;
 }
 
+#define HYBRIDC_AT_LEVEL(lane) ((hybridc_one_f64 *)columns[lane])[level]
+#define HYBRIDC_PUT_AT_LEVEL(lane) (void)(HYBRIDC_AT_LEVEL(lane) = tile[level][lane])
+
 // `own` is the tile's address, as for HYBRIDC_OWN_LANES. Processors do not foresee this order of loads, so
 // it asks for the next block's columns meanwhile.
 HYBRIDC_LANE_RARE void hybridc_read_tile(long own, hybridc_i64 columns, long levels, unsigned bits) {
     hybridc_f64 *tile = HYBRIDC_OWN_LANES(hybridc_f64, own);
     const long size = sizeof(double), next_block = columns[0] + (columns[1] - columns[0]) * HYBRIDC_LANES;
-    if (bits != HYBRIDC_ALL_LANES || levels < HYBRIDC_LANES) {
+    if (bits != HYBRIDC_ALL_LANES) {
         for (long level = 0; level < levels; level++)
             tile[level] = hybridc_pick_f64(columns + level * size, bits);
+        return;
+    }
+    if (levels < HYBRIDC_LANES) {
+        for (long level = 0; level < levels; level++)
+            tile[level] = (hybridc_f64){HYBRIDC_EACH_LANE(HYBRIDC_AT_LEVEL)};
         return;
     }
     for (long level = 0; level < levels; level += HYBRIDC_LANES) {
@@ -73,9 +81,14 @@ HYBRIDC_LANE_RARE void hybridc_read_tile(long own, hybridc_i64 columns, long lev
 HYBRIDC_LANE_RARE void hybridc_write_tile(long own, hybridc_i64 columns, long levels, unsigned bits) {
     const hybridc_f64 *tile = HYBRIDC_OWN_LANES(hybridc_f64, own);
     const long size = sizeof(double);
-    if (bits != HYBRIDC_ALL_LANES || levels < HYBRIDC_LANES) {
+    if (bits != HYBRIDC_ALL_LANES) {
         for (long level = 0; level < levels; level++)
             hybridc_put_f64(columns + level * size, bits, tile[level]);
+        return;
+    }
+    if (levels < HYBRIDC_LANES) {
+        for (long level = 0; level < levels; level++)
+            HYBRIDC_EACH_LANE(HYBRIDC_PUT_AT_LEVEL);
         return;
     }
     for (long level = 0; level < levels; level += HYBRIDC_LANES) {

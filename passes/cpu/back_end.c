@@ -57,7 +57,7 @@ static void finish_form(Printer *printer, Region *region, Kernel *form, const Ve
 
 // A deferred region cannot go back to its loop, so it has a general form that assumes nothing.
 static void add_general_form(Printer *printer, Region *region, Kernel *kernel) {
-    g_auto(VectorLoops) none = {g_ptr_array_new(), g_ptr_array_new()};
+    g_auto(VectorLoops) none = {.in_lanes = g_ptr_array_new(), .simple = g_ptr_array_new()};
     kernel->general = copy_form(kernel);
     kernel->general->is_fast = false;
     finish_form(printer, region, kernel->general, &none);

@@ -20,6 +20,7 @@ enum { LANES_NEVER, LANES_ACROSS, LANES_ALONG, LANES_BY_COST }; // of `--set lan
 
 static const double VECTOR_SHARE = 1.0 / 3, STRIDED_COST = 1.5, GATHERED_COST = 4, UNCACHED_COST = 16,
                     INTEGER_COST = 0.1;
+static const double BY_LANE_COST = 3;   // to take a vector apart for an operation, and put it together
 static const double BRANCH_SHARE = 0.6; // of the iterations that take each side
 static const double CHAIN_FACTOR = 3;   // where each iteration waits for the one before
 static const double LEAST_GAIN = 1.1;
@@ -76,6 +77,8 @@ static bool spans_slab(const Chooser *chooser, const Access *access, const Conte
 static double access_cost(const Chooser *chooser, const Access *access, const Context *lanes) {
     const double costs[] = {VECTOR_SHARE, VECTOR_SHARE, STRIDED_COST, GATHERED_COST};
     Spacing spacing = lanes ? spacing_of(chooser, access, lanes) : SPACING_NONE;
+    if (spacing == SPACING_ROW && access->lvalue->type->size < type_int.size && !access->context->counter)
+        spacing = SPACING_ANY; // no instruction moves these under a branch's mask
     double cost = !lanes                                                          ? 1
                   : spacing != SPACING_NONE && spans_slab(chooser, access, lanes) ? UNCACHED_COST
                                                                                   : costs[spacing];
@@ -96,6 +99,39 @@ static double arithmetic_cost(Node *expression) {
     double cost = cost_of(expression);
     FOR_EACH_NODE(node, expression)
         cost += node->kind == NODE_BINARY && is_integer(node->type) ? INTEGER_COST : 0;
+    return cost;
+}
+
+static bool is_long(const Type *type) {
+    return is_integer(type) && type->size == type_long.size;
+}
+
+// Only AVX-512 converts longs, and no vectors divide integers.
+static bool lacks_instruction(const Node *node) {
+    if (node->kind == NODE_CAST) {
+        const Type *from = node->children[0]->type, *to = node->type;
+        return (is_long(from) && to->kind == TYPE_FLOATING) || (is_long(to) && from->kind == TYPE_FLOATING);
+    }
+    return (node->op == OP_DIVIDE || node->op == OP_REMAINDER) && is_integer(node->type) &&
+           (is_long(node->type) || without_casts(node->children[1])->kind != NODE_INTEGER);
+}
+
+// What the lanes do not share after all. A function of floats is no faster on a vector of doubles. Without a
+// `counter`, any value may vary.
+static double unshared_cost(const Facts *facts, Node *tree, const Variable *counter) {
+    g_autoptr(GHashTable) calls = calls_by_lane(tree);
+    double cost = 0;
+    FOR_EACH_NODE(node, tree) {
+        Node *called = node->kind == NODE_CALL ? called_function(node)->body : NULL;
+        bool is_alone = g_hash_table_contains(calls, node) || lacks_instruction(node) ||
+                        (is_library_call(node) && node->type->size < type_double.size);
+        if (!(called || is_alone) || (counter && !depends_on(facts, node, counter)))
+            continue;
+        int own = cost_of(node);
+        for (int n = 0; n < node->count; n++)
+            own -= cost_of(node->children[n]);
+        cost += called ? unshared_cost(facts, called, NULL) : BY_LANE_COST + own * (1 - VECTOR_SHARE);
+    }
     return cost;
 }
 
@@ -165,7 +201,8 @@ static double statement_cost(Chooser *chooser, Node *node, const Context *lanes,
         return 0;
     if (!is_statement(node))
         return arithmetic_cost(node) * factor * (lanes ? VECTOR_SHARE : 1) +
-               memory_cost(chooser, node, lanes);
+               memory_cost(chooser, node, lanes) +
+               (lanes ? unshared_cost(chooser->work->facts, node, lanes->counter->node->variable) : 0);
     if (is_loop(node))
         return lanes ? iterations_cost(chooser, node, lanes) : loop_cost(chooser, node);
     double cost = node->kind == NODE_COMBINE ? CHAIN_FACTOR * (lanes ? VECTOR_SHARE : 1) : 0;
@@ -188,7 +225,8 @@ static bool is_simple(const Chooser *chooser, Node *loop) {
             node->kind == NODE_VARIABLE ? NULL : g_hash_table_lookup(chooser->accesses, node);
         bool is_plain_statement = node->kind == NODE_BLOCK || node->kind == NODE_EVALUATE ||
                                   (node->kind == NODE_DECLARE && is_scalar(node->variable->type));
-        if ((is_statement(node) && !is_plain_statement) || node->kind == NODE_CALL ||
+        if ((is_statement(node) && !is_plain_statement) ||
+            (node->kind == NODE_CALL && !is_call_of(node, "fabsf") && !is_call_of(node, "sqrtf")) ||
             node->kind == NODE_CONDITIONAL || node->op == OP_AND || node->op == OP_OR ||
             (access && spacing_of(chooser, access, context) > SPACING_ROW) ||
             (access && access->is_write && spacing_of(chooser, access, context) == SPACING_NONE))
@@ -205,7 +243,7 @@ bool has_plain_header(const LoopHeader *header) {
 }
 
 VectorLoops choose_vector_loops(Work *work, unsigned trust) {
-    VectorLoops loops = {g_ptr_array_new(), g_ptr_array_new()};
+    VectorLoops loops = {.in_lanes = g_ptr_array_new(), .simple = g_ptr_array_new()};
     g_autoptr(GHashTable) accesses = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     Chooser chooser = {work, trust,
@@ -213,6 +251,7 @@ VectorLoops choose_vector_loops(Work *work, unsigned trust) {
                        accesses, chosen};
     if (chooser.mode == LANES_NEVER)
         return loops;
+    loops.is_forced = chooser.mode != LANES_BY_COST;
     resurvey(work);
     FOR_EACH(Access, access, work->survey.accesses)
         g_hash_table_insert(accesses, access->lvalue, access);
@@ -220,8 +259,7 @@ VectorLoops choose_vector_loops(Work *work, unsigned trust) {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     FOR_EACH(Node, loop, chosen) {
         may_run_in_lanes(&chooser, context_of(&work->survey, loop, 0), rows);
-        g_ptr_array_add(
-            chooser.mode == LANES_BY_COST && is_simple(&chooser, loop) ? loops.simple : loops.in_lanes, loop);
+        g_ptr_array_add(!loops.is_forced && is_simple(&chooser, loop) ? loops.simple : loops.in_lanes, loop);
     }
     promise_wide_rows(work, rows);
     return loops;

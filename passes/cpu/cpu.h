@@ -27,6 +27,7 @@ GPtrArray *views_to_compare(const Region *region);
 typedef struct {
     GPtrArray *in_lanes; // of Node: loops for lanes/lanes.h
     GPtrArray *simple;   // of Node: loops that the compiler vectorises as well
+    bool is_forced;      // by `--set lanes`
 } VectorLoops;
 
 typedef enum {
@@ -44,6 +45,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VectorLoops, vector_loops_clear)
 // `rows` each Node that must then be promised to be no shorter than a vector.
 bool meets_only_across_blocks(Work *work, const Sweep *sweep, GPtrArray *rows);
 void promise_wide_rows(Work *work, GPtrArray *rows);
+
+// remainders.c: how many of the `trips` iterations of a loop pay in lock step; NULL if all do.
+Node *vector_trips(Node *loop, Node *trips);
 
 // tiles.c: for the sweeps inside a loop that is to run in lock step.
 void tile_columns(Work *work, Node *loop);

@@ -179,6 +179,17 @@ static Node *part_of_loop(Node *loop, Trips trips) {
     return block;
 }
 
+static Node *on_vectors(const Divider *divider, Node *loop, Trips trips) {
+    Node *count = make_binary(OP_SUBTRACT, node_copy(trips.end), node_copy(trips.first));
+    Node *paying = divider->loops->is_forced ? NULL : vector_trips(loop, count), *block = make_block();
+    if (!paying)
+        return in_lock_step(loop, trips, divider->before);
+    Variable *rest = declare_in(block, "rest", make_binary(OP_ADD, node_copy(trips.first), paying));
+    node_append(block, in_lock_step(loop, (Trips){trips.first, make_variable(rest)}, divider->before));
+    node_append(block, part_of_loop(loop, (Trips){make_variable(rest), trips.end}));
+    return block;
+}
+
 static Node *finish_loop(Node *node, void *context) {
     const Divider *divider = context;
     if (node->kind == NODE_PARALLEL)
@@ -195,8 +206,7 @@ static Node *finish_loop(Node *node, void *context) {
                       ? (Trips){patch_member(divider, "first_row"), patch_member(divider, "end_row")}
                   : is_divided ? (Trips){patch_member(divider, "first"), patch_member(divider, "end")}
                                : (Trips){make_integer(&type_long, 0), trip_count(&header)};
-    return is_in_lanes(divider, node) ? in_lock_step(node, trips, divider->before)
-                                      : part_of_loop(node, trips);
+    return is_in_lanes(divider, node) ? on_vectors(divider, node, trips) : part_of_loop(node, trips);
 }
 
 static void finish_scalar_code(const Divider *divider, Node *body) {

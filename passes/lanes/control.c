@@ -48,7 +48,10 @@ static void add_declaration(Stepper *stepper, Node *scope, Node *declaration) {
         kept->stride = named_part(stepper, variable, "stride", parts.stride);
         kept->rest = named_part(stepper, variable, "rest", parts.rest);
         g_hash_table_insert(stepper->linears, variable, kept);
-        lanes = converted(variable->type, joined(linear_of(stepper, make_variable(variable))));
+        // The parts are longs, but under -fwrapv an int may have wrapped on its way into a long.
+        lanes = is_integer(variable->type) && variable->type->size == type_long.size
+                    ? vector_of(stepper, value)
+                    : converted(variable->type, joined(linear_of(stepper, make_variable(variable))));
     } else {
         lanes = value ? vector_of(stepper, value) : splat(variable->type, make_int(0));
     }

@@ -19,6 +19,13 @@ Node *in_lock_step(Node *loop, Trips trips, Node *thread);
 
 // obstacles.c: what keeps a loop out of lock step, for a remark; NULL if nothing does.
 const char *lock_step_obstacle(Node *loop);
+// The number of nodes once all calls are inlined, as they are in lock step. It stops counting past `limit`.
+int inlined_size(Node *tree, int limit);
+
+// calls.c: the calls in the tree that would be made for each lane. The caller owns the set.
+GHashTable *calls_by_lane(Node *tree);
+// Whether the node calls a function that libmvec has. Its last bits differ from those of the scalar one.
+bool is_library_call(const Node *node);
 
 // scratch.c: moves a local variable of `scope` to memory that a call of `allocator` in `thread` gives.
 // Returns the pointer to it. Its length must be known there.

@@ -114,7 +114,7 @@ Node *in_lock_step(Node *loop, Trips trips, Node *thread) {
     LoopHeader header;
     match_loop_header(loop, &header);
     Node *body = loop->children[FOR_BODY], *whole = make_block(), *after = make_block();
-    bool is_small = node_count(body) <= LARGEST_REPEATED_BODY;
+    bool is_small = inlined_size(body, LARGEST_REPEATED_BODY) <= LARGEST_REPEATED_BODY;
     g_autoptr(GHashTable) vectors = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) linears = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) waiting = g_hash_table_new(NULL, NULL);
@@ -128,6 +128,7 @@ Node *in_lock_step(Node *loop, Trips trips, Node *thread) {
     g_autoptr(GPtrArray) pointers = move_local_arrays(body, thread);
     straighten(body);
     g_autoptr(GHashTable) own = stepper.own = own_lvalues(body, pointers);
+    g_autoptr(GHashTable) calls = stepper.calls_by_lane = calls_by_lane(body);
     stepper.divergence = find_divergence(body, varying, own);
 
     Variable *trip = declare_in(whole, "trip", trips.first), *end = declare_in(whole, "trips", trips.end);

@@ -125,9 +125,18 @@ static bool holds_pointers_in_memory(Node *tree, const Facts *facts) {
     return is_any_addressed && holds_pointers;
 }
 
+int inlined_size(Node *tree, int limit) {
+    int size = 0;
+    FOR_EACH_NODE(node, tree) {
+        const Function *callee = node->kind == NODE_CALL && size <= limit ? called_function(node) : NULL;
+        size += 1 + (callee && callee->body ? inlined_size(callee->body, limit - size) : 0);
+    }
+    return size;
+}
+
 const char *lock_step_obstacle(Node *loop) {
     Node *body = loop->children[FOR_BODY];
-    if (node_count(body) > LARGEST_BODY)
+    if (inlined_size(body, LARGEST_BODY) > LARGEST_BODY)
         return "more code than a compiler would take in good time";
     const char *obstacle = form_obstacle(body);
     if (obstacle)

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     Divergence *divergence;
     GHashTable *own;
+    GHashTable *calls_by_lane;
     GHashTable *vectors; // from each varying Variable to the one that holds its lanes
     GHashTable *linears; // from some of those that never change to their Linear
     GHashTable *waiting; // from a Label to the mask of the lanes that have jumped to it

@@ -36,6 +36,8 @@ static void tails(int n, int nz) {
         for (int k = 0; k < nz; k++)
             b[i * nz + k] = 2 * a[i * nz + k] + (k + 1 < nz ? a[i * nz + k + 1] : 0);
         c[i] = (float)b[i * nz];
+        if (i % 3 != 1)
+            c[i] += c[i];
     }
     print_sum("tails", b, n * nz);
     printf("%g\n", c[n - 1]);

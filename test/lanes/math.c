@@ -26,7 +26,8 @@ int main(void) {
         result[4][i] = tgamma(v) + floor(9 * v) + fmod(i, 2.5) + ldexp(v, i) + (double)lround(5 * v);
         result[5][i] = fmin(odd[i], v) < -1e9 ? 7 : fmin(v, odd[i]) + fmax(odd[i], v) + fmax(v, odd[i]);
         result[6][i] = isnan(odd[i]) ? 1 : isfinite(odd[i]) ? exp(odd[i]) : exp(odd[i]) + 2;
-        result[7][i] = sqrtf((float)v) + fabsf((float)-v) + (fabsf(expf((float)v) - (float)exp(v)) < 1e-6f);
+        result[7][i] = sqrtf((float)v) + fabsf((float)-v) + copysignf(fminf(fmaxf((float)odd[i], -9), 2), (float)(3 - i)) / 8 +
+                        (fabsf(expf((float)v) - (float)exp(v)) < 1e-6f);
     }
     for (int n = 0; n < RESULTS; n++)
         for (int i = 0; i < N; i++)
