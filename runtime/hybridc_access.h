@@ -188,7 +188,7 @@ static __inline__ void hybridc_return_from(const HybridcLine *function) {
 #define HYBRIDC_MOVES_STRIPS 0
 #endif
 
-// Returns whether it called the runtime.
+// Returns whether the runtime has collected the row.
 static __inline__ unsigned hybridc_announce_row(const char *file, int line, int will_write, HybridcSize first,
                                                 long stride, HybridcSize steps, HybridcSize size) {
     const HybridcSize granule = 1 << HYBRIDC_GRANULE_SHIFT;
@@ -196,14 +196,15 @@ static __inline__ unsigned hybridc_announce_row(const char *file, int line, int 
     const HybridcSize lowest = stride < 0 ? first - length : first;
     const unsigned short *filter = will_write ? hybridc_write_filter : hybridc_read_filter;
     if (__builtin_expect(
-            steps <= granule && length + size <= granule && !filter[lowest / granule % HYBRIDC_GRANULES], 1))
-        return 0;
-    // Hides the address, since GCC warns if it leaves its array in an iteration that never runs.
-    __asm__("" : "+r"(first));
-    hybridc_from(file, line);
-    (HYBRIDC_MOVES_STRIPS ? hybridc_collect_row : hybridc_acquire_row)((void *)first, stride, steps, size,
-                                                                       will_write);
-    return 1;
+            steps > granule || length + size > granule || filter[lowest / granule % HYBRIDC_GRANULES], 0)) {
+        // Hides the address, since GCC warns if it leaves its array in an iteration that never runs.
+        __asm__("" : "+r"(first));
+        hybridc_from(file, line);
+        (HYBRIDC_MOVES_STRIPS ? hybridc_collect_row : hybridc_acquire_row)((void *)first, stride, steps, size,
+                                                                           will_write);
+        return HYBRIDC_MOVES_STRIPS;
+    }
+    return 0;
 }
 
 #define HYBRIDC_ELEMENT(will_write, ...)                                                                     \

@@ -28,7 +28,7 @@ static void before_posting(Operation *operation, MPI_Request *request) {
     WRAPPER(name, Address address, int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm,           \
             MPI_Request *request) {                                                                          \
         Operation operation = {.is_persistent = persists};                                                   \
-        const Buffer buffer = describe(&operation, BUFFER(address, count, type), rank);                      \
+        const Buffer buffer = describe(&operation, BUFFER(address, count, type), (Peer){rank, comm});        \
         before_posting(&operation, request);                                                                 \
         return hybridc_after_posting(&operation, request,                                                    \
                                      MPI_##name(ARGUMENTS_OF(buffer), rank, tag, comm, request));            \
@@ -39,7 +39,7 @@ static void before_posting(Operation *operation, MPI_Request *request) {
     POSTS(blocking##_init, const void *, hybridc_sends, true)                                                \
     WRAPPER(blocking, const void *address, int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm) { \
         Operation operation = {0};                                                                           \
-        const Buffer buffer = hybridc_sends(&operation, BUFFER(address, count, type), rank);                 \
+        const Buffer buffer = hybridc_sends(&operation, BUFFER(address, count, type), (Peer){rank, comm});   \
         hybridc_start_operation(&operation);                                                                 \
         return hybridc_after_blocking(&operation, NULL,                                                      \
                                       MPI_##blocking(ARGUMENTS_OF(buffer), rank, tag, comm));                \
@@ -55,7 +55,7 @@ POSTS(Recv_init, void *, hybridc_receives, true)
 WRAPPER(Recv, void *address, int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm,
         MPI_Status *status) {
     Operation operation = {0};
-    const Buffer buffer = hybridc_receives(&operation, BUFFER(address, count, type), rank);
+    const Buffer buffer = hybridc_receives(&operation, BUFFER(address, count, type), (Peer){rank, comm});
     MPI_Status own;
     status = status_or(&own, status);
     hybridc_start_operation(&operation);
@@ -64,7 +64,8 @@ WRAPPER(Recv, void *address, int count, MPI_Datatype type, int rank, int tag, MP
 
 WRAPPER(Mrecv, void *address, int count, MPI_Datatype type, MPI_Message *message, MPI_Status *status) {
     Operation operation = {0};
-    const Buffer buffer = hybridc_receives(&operation, BUFFER(address, count, type), MPI_ANY_SOURCE);
+    const Buffer buffer =
+        hybridc_receives(&operation, BUFFER(address, count, type), (Peer){MPI_ANY_SOURCE, MPI_COMM_NULL});
     MPI_Status own;
     status = status_or(&own, status);
     WILL_SET(message, 1);
@@ -74,7 +75,8 @@ WRAPPER(Mrecv, void *address, int count, MPI_Datatype type, MPI_Message *message
 
 WRAPPER(Imrecv, void *address, int count, MPI_Datatype type, MPI_Message *message, MPI_Request *request) {
     Operation operation = {0};
-    const Buffer buffer = hybridc_receives(&operation, BUFFER(address, count, type), MPI_ANY_SOURCE);
+    const Buffer buffer =
+        hybridc_receives(&operation, BUFFER(address, count, type), (Peer){MPI_ANY_SOURCE, MPI_COMM_NULL});
     WILL_SET(message, 1);
     before_posting(&operation, request);
     return hybridc_after_posting(&operation, request, MPI_Imrecv(ARGUMENTS_OF(buffer), message, request));
@@ -83,8 +85,8 @@ WRAPPER(Imrecv, void *address, int count, MPI_Datatype type, MPI_Message *messag
 WRAPPER(Sendrecv, const void *from, int sent, MPI_Datatype sent_type, int target, int sent_tag, void *to,
         int count, MPI_Datatype type, int source, int tag, MPI_Comm comm, MPI_Status *status) {
     Operation operation = {0};
-    const Buffer out = hybridc_sends(&operation, BUFFER(from, sent, sent_type), target);
-    const Buffer in = hybridc_receives(&operation, BUFFER(to, count, type), source);
+    const Buffer out = hybridc_sends(&operation, BUFFER(from, sent, sent_type), (Peer){target, comm});
+    const Buffer in = hybridc_receives(&operation, BUFFER(to, count, type), (Peer){source, comm});
     MPI_Status own;
     status = status_or(&own, status);
     hybridc_start_operation(&operation);
@@ -96,8 +98,8 @@ WRAPPER(Sendrecv, const void *from, int sent, MPI_Datatype sent_type, int target
 WRAPPER(Sendrecv_replace, void *address, int count, MPI_Datatype type, int target, int sent_tag, int source,
         int tag, MPI_Comm comm, MPI_Status *status) {
     Operation operation = {0};
-    const Buffer out = hybridc_sends(&operation, BUFFER(address, count, type), target);
-    const Buffer in = hybridc_receives(&operation, BUFFER(address, count, type), source);
+    const Buffer out = hybridc_sends(&operation, BUFFER(address, count, type), (Peer){target, comm});
+    const Buffer in = hybridc_receives(&operation, BUFFER(address, count, type), (Peer){source, comm});
     MPI_Status own;
     status = status_or(&own, status);
     hybridc_start_operation(&operation);

@@ -46,6 +46,19 @@ static Side side_for_messages(void) {
     return choice == DEVICE ? IN_DEVICE_MEMORY : IN_PINNED_MEMORY;
 }
 
+// Open MPI copies device memory to the same rank in small fragments, which takes far longer than pinned
+// memory.
+static Side side_towards(Peer peer) {
+    int is_inter = true, own = MPI_PROC_NULL;
+    if (side_for_messages() == IN_PINNED_MEMORY)
+        return IN_PINNED_MEMORY;
+    if (peer.comm != MPI_COMM_NULL)
+        MPI_Comm_test_inter(peer.comm, &is_inter);
+    if (!is_inter)
+        MPI_Comm_rank(peer.comm, &own);
+    return peer.rank == own ? IN_PINNED_MEMORY : IN_DEVICE_MEMORY;
+}
+
 // Empty unless they may be mirrored.
 static Pieces pieces_to_follow(Buffer buffer) {
     Pieces pieces = {0};
@@ -85,13 +98,14 @@ static bool is_on_device(const Pieces *pieces, bool must_be_stale) {
 }
 
 // A receive may be shorter than its buffer. In a parcel, the rest needs no download to keep its values.
-static Buffer describe_message(Operation *operation, Message *message, Buffer buffer, int rank, Claim claim) {
-    Pieces pieces = rank == MPI_PROC_NULL ? (Pieces){0} : pieces_to_follow(buffer);
+static Buffer describe_message(Operation *operation, Message *message, Buffer buffer, Peer peer,
+                               Claim claim) {
+    Pieces pieces = peer.rank == MPI_PROC_NULL ? (Pieces){0} : pieces_to_follow(buffer);
     const size_t size = hybridc_bytes_in(&pieces);
     hybridc_lock();
     if (size > 0 && size <= LONGEST_MESSAGE &&
         (operation->is_persistent || is_on_device(&pieces, claim == FOR_READING))) {
-        *message = (Message){pieces, hybridc_take_parcel(size), side_for_messages()};
+        *message = (Message){pieces, hybridc_take_parcel(size), side_towards(peer)};
         buffer = (Buffer){hybridc_parcel_memory(message->parcel, message->side), (long)size, MPI_PACKED};
     } else {
         add_use(operation, &pieces, claim);
@@ -100,12 +114,12 @@ static Buffer describe_message(Operation *operation, Message *message, Buffer bu
     return buffer;
 }
 
-Buffer hybridc_sends(Operation *operation, Buffer buffer, int rank) {
-    return describe_message(operation, &operation->outgoing, buffer, rank, FOR_READING);
+Buffer hybridc_sends(Operation *operation, Buffer buffer, Peer peer) {
+    return describe_message(operation, &operation->outgoing, buffer, peer, FOR_READING);
 }
 
-Buffer hybridc_receives(Operation *operation, Buffer buffer, int rank) {
-    return describe_message(operation, &operation->incoming, buffer, rank, FOR_WRITING);
+Buffer hybridc_receives(Operation *operation, Buffer buffer, Peer peer) {
+    return describe_message(operation, &operation->incoming, buffer, peer, FOR_WRITING);
 }
 
 static void claim_exactly(Mirror *mirror, const RangeSet *strips, Claim claim) {

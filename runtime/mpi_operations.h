@@ -22,9 +22,14 @@ typedef struct {
     size_t loan;
 } Operation;
 
+typedef struct {
+    int rank;
+    MPI_Comm comm; // null if it is not known
+} Peer;
+
 // These describe an operation. The first two return what MPI must be given.
-Buffer hybridc_sends(Operation *operation, Buffer buffer, int rank);
-Buffer hybridc_receives(Operation *operation, Buffer buffer, int rank);
+Buffer hybridc_sends(Operation *operation, Buffer buffer, Peer peer);
+Buffer hybridc_receives(Operation *operation, Buffer buffer, Peer peer);
 // FOR_OVERWRITING promises that MPI will write each byte.
 void hybridc_uses(Operation *operation, Buffer buffer, Claim claim);
 

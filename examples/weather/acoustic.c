@@ -37,14 +37,15 @@ static void begin(Model *m) {
 }
 
 // `share` is the part of the stage that one step makes up.
-static void step_horizontal_wind(Model *m, double dt, double share) {
+static void step_horizontal_wind(Model *m, Patch on, double dt, double share) {
     const Grid *g = &m->grid;
     const double *p = m->work.p_change, *dry = m->derived.dry_share;
     const Vector *tendency = &m->work.tendency.momentum;
     Vector *change = &m->work.change.momentum, *mean = &m->work.mass_flux;
-#pragma hybrid parallelRegion domName(i, j)
-    for (int j = 0; j <= g->ny; j++)
-        for (int i = 0; i <= g->nx; i++) {
+#pragma hybrid parallelRegion domName(x, y)
+    for (int y = 0; y < on.nj; y++)
+        for (int x = 0; x < on.ni; x++) {
+            const int i = on.i + x, j = on.j + y;
             if (j < g->ny)
                 for (int k = 0; k < g->nz; k++) {
                     int c = AT(i, j, k), west = AT(i - 1, j, k);
@@ -174,12 +175,17 @@ static void finish(Model *m) {
 void acoustic_steps(Model *m, double span) {
     const Grid *g = &m->grid;
     const int steps = (int)ceil(span * SOUND_SPEED * hypot(1 / g->dx, 1 / g->dy) / SOUND_COURANT);
+    const Patches patches = patches_of(g);
     begin(m);
     fill_halo(g, X_FACE, 1, m->work.tendency.momentum.x);
     fill_halo(g, Y_FACE, 1, m->work.tendency.momentum.y);
     for (int step = 0; step < steps; step++) {
-        fill_halo(g, CENTRE, 1, m->work.p_change);
-        step_horizontal_wind(m, span / steps, 1.0 / steps);
+        offer_halo(g, 1, m->work.p_change);
+        for (int n = 0; n < patches.count; n++) {
+            if (n == patches.early)
+                fill_halo(g, CENTRE, 1, m->work.p_change);
+            step_horizontal_wind(m, patches.items[n], span / steps, 1.0 / steps);
+        }
         step_columns(m, span / steps, 1.0 / steps);
     }
     finish(m);

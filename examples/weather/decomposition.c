@@ -2,6 +2,19 @@
 // knows of GPUs: regions pack and unpack, and MPI is given plain buffers.
 #include "decomposition.h"
 
+Patches patches_of(const Grid *g) {
+    const int nx = g->nx, ny = g->ny;
+    if (g->west != NEIGHBOUR && g->east != NEIGHBOUR && g->south != NEIGHBOUR && g->north != NEIGHBOUR)
+        return (Patches){0, 1, {{0, 0, nx + 1, ny + 1}}};
+    return (Patches){1,
+                     5,
+                     {{1, 1, nx - 1, ny - 1},
+                      {0, 0, nx + 1, 1},
+                      {0, ny, nx + 1, 1},
+                      {0, 1, 1, ny - 1},
+                      {nx, 1, 1, ny - 1}}};
+}
+
 #ifdef WEATHER_MPI
 
 #include <mpi.h>
@@ -12,6 +25,9 @@
 enum { DIRECTIONS = 8, MOST_OFFERS = 12 };
 static const int EASTWARD[DIRECTIONS] = {-1, 0, 1, -1, 1, -1, 0, 1};
 static const int NORTHWARD[DIRECTIONS] = {-1, -1, -1, 0, 0, 1, 1, 1};
+
+// A halo has too few columns to keep all threads busy, so this many share the levels of each.
+enum { SHARES = 16 };
 
 // A column that goes to a neighbour, and the column of the halo that comes from it. A message has its columns
 // level by level.
@@ -164,17 +180,19 @@ static const Rim *rim_of(const Grid *g, int width) {
 }
 
 static void pack(const Grid *g, const Pair *pairs, int count, const double *field, double *buffer) {
-#pragma hybrid parallelRegion domName(n)
-    for (int n = 0; n < count; n++)
-        for (int k = 0; k < g->nk; k++)
-            buffer[pairs[n].start + k * pairs[n].stride] = field[AT(pairs[n].edge_i, pairs[n].edge_j, k)];
+#pragma hybrid parallelRegion domName(n, share)
+    for (int share = 0; share < SHARES; share++)
+        for (int n = 0; n < count; n++)
+            for (int k = share; k < g->nk; k += SHARES)
+                buffer[pairs[n].start + k * pairs[n].stride] = field[AT(pairs[n].edge_i, pairs[n].edge_j, k)];
 }
 
 static void unpack(const Grid *g, const Pair *pairs, int count, const double *buffer, double *field) {
-#pragma hybrid parallelRegion domName(n)
-    for (int n = 0; n < count; n++)
-        for (int k = 0; k < g->nk; k++)
-            field[AT(pairs[n].halo_i, pairs[n].halo_j, k)] = buffer[pairs[n].start + k * pairs[n].stride];
+#pragma hybrid parallelRegion domName(n, share)
+    for (int share = 0; share < SHARES; share++)
+        for (int n = 0; n < count; n++)
+            for (int k = share; k < g->nk; k += SHARES)
+                field[AT(pairs[n].halo_i, pairs[n].halo_j, k)] = buffer[pairs[n].start + k * pairs[n].stride];
 }
 
 static Offer *find_offer(const double *field) {

@@ -30,6 +30,20 @@ void exchange_halo(const Grid *g, int width, double *field);
 // two. At most twelve may be open.
 void offer_halo(const Grid *g, int width, const double *field);
 
+// A rectangle of ni by nj columns, from (i, j) on.
+typedef struct {
+    int i, j, ni, nj;
+} Patch;
+
+// Together they cover the faces (0, 0) to (nx, ny). The `early` ones touch no cell of the halo, and so can be
+// worked on while it travels.
+typedef struct {
+    int early, count;
+    Patch items[5];
+} Patches;
+
+Patches patches_of(const Grid *g);
+
 // Each replaces the values by those of the whole domain.
 void take_greatest(double values[], int count);
 void take_least(long values[], int count);

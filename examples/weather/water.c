@@ -20,16 +20,15 @@ static void set_allowance(const Grid *g, double span, const double *held, const 
                               span / g->dz * outflow(flux->z[c], flux->z[AT(i, j, k + 1)]);
                 allowance[c] = loss > held[c] ? held[c] / loss : 1;
             }
-    fill_halo(g, CENTRE, 1, allowance);
 }
 
 // Each flux is scaled for the cell that it leaves.
-static void limit(const Grid *g, const double *allowance, Vector *flux) {
-#pragma hybrid parallelRegion domName(i, j)
-    for (int j = 0; j <= g->ny; j++)
-        for (int i = 0; i <= g->nx; i++)
+static void limit(const Grid *g, Patch on, const double *allowance, Vector *flux) {
+#pragma hybrid parallelRegion domName(x, y)
+    for (int y = 0; y < on.nj; y++)
+        for (int x = 0; x < on.ni; x++)
             for (int k = 0; k < g->nz; k++) {
-                int c = AT(i, j, k);
+                int i = on.i + x, j = on.j + y, c = AT(i, j, k);
                 if (j < g->ny)
                     flux->x[c] *= flux->x[c] > 0 ? allowance[AT(i - 1, j, k)] : allowance[c];
                 if (i < g->nx)
@@ -37,6 +36,17 @@ static void limit(const Grid *g, const double *allowance, Vector *flux) {
                 if (i < g->nx && j < g->ny && k > 0)
                     flux->z[c] *= flux->z[c] > 0 ? allowance[AT(i, j, k - 1)] : allowance[c];
             }
+}
+
+static void limit_outflow(const Grid *g, double span, const double *held, Work *work) {
+    const Patches patches = patches_of(g);
+    set_allowance(g, span, held, &work->flux, work->allowance);
+    offer_halo(g, 1, work->allowance);
+    for (int n = 0; n < patches.count; n++) {
+        if (n == patches.early)
+            fill_halo(g, CENTRE, 1, work->allowance);
+        limit(g, patches.items[n], work->allowance, &work->flux);
+    }
 }
 
 static void update(const Grid *g, double span, bool keep_positive, const double *start, const Vector *flux,
@@ -58,10 +68,8 @@ void move_water(Model *m, double span, bool keep_positive) {
         fill_halo(g, CENTRE, HALO, m->derived.q[n]);
         advective_flux(g, CENTRE, &work->mass_flux, m->derived.q[n], &work->flux);
         add_diffusive_flux(m, CENTRE, m->derived.q[n], m->base.q[n], &work->flux);
-        if (keep_positive) {
-            set_allowance(g, span, work->start.rho_q[n], &work->flux, work->allowance);
-            limit(g, work->allowance, &work->flux);
-        }
+        if (keep_positive)
+            limit_outflow(g, span, work->start.rho_q[n], work);
         update(g, span, keep_positive, work->start.rho_q[n], &work->flux, m->state.rho_q[n]);
     }
 }
