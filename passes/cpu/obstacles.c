@@ -3,6 +3,9 @@
 #include "kernels/sharing.h"
 #include "support/diagnostics.h"
 
+// In nodes. A compiler's time grows faster than the length of a function.
+enum { LARGEST_REGION = 60000 };
+
 static const char *node_obstacle(const Node *node) {
     if (node->kind == NODE_CALL && !is_pure_call(node))
         return called_function(node) ? arena_format("it calls '%s'", called_function(node)->name)
@@ -34,6 +37,8 @@ static bool passes_device_limits(Region *region) {
 }
 
 const char *early_obstacle(Region *region) {
+    if (node_count(region->body) > LARGEST_REGION)
+        return "with all that it calls, it is too large for one function";
     FOR_EACH_NODE(node, region->nest->loop)
         if (node->type && node->type->kind == TYPE_POINTER && node->type->size != type_long.size)
             return "kernels need 64-bit pointers";
