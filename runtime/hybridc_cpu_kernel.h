@@ -12,6 +12,10 @@
 
 // Compilers take comparisons of vectors for those of numbers, and lock step repeats the user's tests.
 #pragma GCC diagnostic ignored "-Wtautological-compare"
+#ifdef __clang__
+// Flags such as -fmath-errno keep a loop with `omp simd` scalar.
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
 
 // Lanes that are off compute with whatever they hold. Intel's tuning would halve the widest vectors.
 #if HYBRIDC_LANES == 8 && !defined(__clang__)

@@ -242,7 +242,7 @@ HYBRIDC_DEFINE_EXACT_MATH(f32, i32)
 #define HYBRIDC_ROOT(lane) sqrt(x[lane])
 HYBRIDC_LANE_INLINE hybridc_f64 hybridc_sqrt_f64(hybridc_f64 x) {
 #if HYBRIDC_LANES > 2
-    __asm__("vsqrtpd %1, %0" : "=v"(x) : "v"(x));
+    __asm__("vsqrtpd %0, %0" : "+v"(x));
     return x;
 #else
     return (hybridc_f64){HYBRIDC_EACH_LANE(HYBRIDC_ROOT)};
@@ -252,7 +252,7 @@ HYBRIDC_LANE_INLINE hybridc_f64 hybridc_sqrt_f64(hybridc_f64 x) {
 #define HYBRIDC_FLOAT_ROOT(lane) sqrtf(x[lane])
 HYBRIDC_LANE_INLINE hybridc_f32 hybridc_sqrt_f32(hybridc_f32 x) {
 #if HYBRIDC_LANES > 2
-    __asm__("vsqrtps %1, %0" : "=x"(x) : "x"(x));
+    __asm__("vsqrtps %0, %0" : "+x"(x));
     return x;
 #else
     return (hybridc_f32){HYBRIDC_EACH_LANE(HYBRIDC_FLOAT_ROOT)};
@@ -264,8 +264,9 @@ HYBRIDC_LANE_INLINE hybridc_f32 hybridc_sqrt_f32(hybridc_f32 x) {
 #define HYBRIDC_EACH_VECTOR_FUNCTION(X)                                                                      \
     X(acos)                                                                                                  \
     X(acosh)                                                                                                 \
-    X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(erf) X(erfc) X(exp) X(exp2) X(expm1) X(log)   \
-        X(log10) X(log1p) X(log2) X(sin) X(sinh) X(tan) X(tanh)
+    X(asin)                                                                                                  \
+    X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(erf) X(erfc) X(exp) X(exp2) X(expm1) X(log) X(log10)  \
+        X(log1p) X(log2) X(sin) X(sinh) X(tan) X(tanh)
 #define HYBRIDC_EACH_VECTOR_PAIR_FUNCTION(X) X(atan2) X(hypot) X(pow)
 
 #if defined(__x86_64__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235

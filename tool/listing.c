@@ -27,7 +27,8 @@ GString *listing_text(const Project *project) {
         if (g_str_has_prefix(source, "mpi_"))
             g_string_append_printf(text, "mpi-source %s\n", source);
     FOR_EACH(char, flag, project->request->flags.compile)
-        if (project->request->options.target == TARGET_OPENMP && g_str_has_prefix(flag, "-m"))
+        if (project->request->options.target == TARGET_OPENMP && g_str_has_prefix(flag, "-m") &&
+            !g_str_equal(flag, "-mllvm"))
             g_string_append_printf(text, "kernel-flag %s\n", flag);
     FOR_EACH(Module, module, project->modules) {
         g_string_append_printf(text, "\nunit %s\n", module->placed->tree);

@@ -125,6 +125,16 @@ static void declare_work(const Divider *divider, const Survey *survey) {
     form->grid = declare_in(form->setup, "work", work);
 }
 
+// A slice of a model has one or two columns in a row, which would leave most lanes off.
+static void promise_columns(const Divider *divider, const Facts *facts) {
+    enum { FEWEST_COLUMNS = 3 };
+    if (divider->rows && is_in_lanes(divider, divider->width) && !divider->loops->is_forced &&
+        !divider->region->is_merged && contains_kind(divider->width->children[FOR_BODY], NODE_FOR))
+        add_promise(
+            divider->region->binding,
+            make_binary(OP_GREATER_EQUAL, trips_for_host(facts, divider->width), make_int(FEWEST_COLUMNS)));
+}
+
 // The thread allocates its arrays before its loops, so their lengths must be in the host's terms.
 static void hoist_lengths(const Divider *divider, const Facts *facts) {
     FOR_EACH_NODE(node, divider->form->launch) {
@@ -228,6 +238,7 @@ void divide_among_threads(Region *region, Kernel *form, const VectorLoops *loops
     update_survey(&form->survey, form->launch);
     choose_loops(&divider, form->survey.facts);
     declare_work(&divider, &form->survey);
+    promise_columns(&divider, form->survey.facts);
     hoist_lengths(&divider, form->survey.facts);
     survey_clear(&form->survey);
     divide_totals(&divider);

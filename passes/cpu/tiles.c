@@ -6,7 +6,7 @@
 #include "ir/jumps.h"
 #include "optimise/order.h"
 
-enum { FEWEST_LEVELS = 8 };
+enum { FEWEST_LEVELS = 8, MOST_LEVELS = 1 << 15 };
 
 typedef struct {
     Work *work;
@@ -15,6 +15,7 @@ typedef struct {
     GPtrArray *accesses; // in the sweep
     GHashTable *tiled;   // those that have a tile
     Node *before, *after;
+    bool limits_levels;
 } Tiler;
 
 static bool is_on_track(const Tiler *tiler, const Access *access, const Access *leader, const Track *track) {
@@ -94,6 +95,12 @@ static bool is_long_plain_sweep(Tiler *tiler, Context *loop) {
            !(is_constant_polynomial(span_of(&tiler->sweep), &span) && span < FEWEST_LEVELS);
 }
 
+// Longer tiles would leave the cache, and might take as much memory as the arrays.
+static void limit_levels(const Tiler *tiler) {
+    Node *span = for_host(tiler->work->facts, polynomial_node(span_of(&tiler->sweep), &type_long));
+    add_promise(tiler->work->region->binding, make_binary(OP_LESS, span, make_int(MOST_LEVELS)));
+}
+
 // Returns whether it changed the tree.
 static bool tile_sweep(Tiler *tiler) {
     Node *loop = tiler->sweep.context->node;
@@ -111,22 +118,28 @@ static bool tile_sweep(Tiler *tiler) {
     if (tiler->before->count == 0)
         return false;
     remark(tiler->work, loop->location, "this loop works on transposed copies of its columns");
+    if (tiler->limits_levels)
+        limit_levels(tiler);
     node_append(tiler->before, node_moved(loop));
     append_all(tiler->before, tiler->after);
     *loop = *tiler->before;
     return true;
 }
 
-static bool tile_next_sweep(Work *work, Node *loop) {
+static bool tile_next_sweep(Work *work, Node *loop, bool limits_levels) {
     resurvey(work);
-    Tiler tiler = {.work = work, .lanes = context_of(&work->survey, loop, 0)};
+    Tiler tiler = {.work = work, .lanes = context_of(&work->survey, loop, 0), .limits_levels = limits_levels};
     FOR_EACH(Context, inner, work->survey.contexts)
         if (is_long_plain_sweep(&tiler, inner) && tile_sweep(&tiler))
             return true;
     return false;
 }
 
+// Tall local arrays are better off in a kernel than on the stack, whatever the tiles cost.
 void tile_columns(Work *work, Node *loop) {
-    while (tile_next_sweep(work, loop))
+    bool has_work_arrays = false;
+    FOR_EACH_NODE(node, loop)
+        has_work_arrays |= node->kind == NODE_DECLARE && is_work_array(node->variable);
+    while (tile_next_sweep(work, loop, !has_work_arrays))
         continue;
 }

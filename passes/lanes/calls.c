@@ -65,9 +65,10 @@ static void find_calls_by_lane(Node *node, bool is_truncated, GHashTable *calls)
                 : !is_extreme(name) && !is_square(node) && !g_strv_contains(exact_functions, name))
             g_hash_table_add(calls, node);
     }
+    is_truncated |= truncates(node);
     for (int n = 0; n < node->count; n++)
         if (node->children[n])
-            find_calls_by_lane(node->children[n], is_truncated || truncates(node), calls);
+            find_calls_by_lane(node->children[n], is_truncated, calls);
 }
 
 bool is_library_call(const Node *node) {

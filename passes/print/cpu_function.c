@@ -9,7 +9,8 @@ static void print_condition(Printer *printer, GHashTable *printed, const Node *c
     if (!condition || !g_hash_table_add(printed, (gpointer)expression_text(printer, condition)))
         return;
     print_line(printer, "if (!(%s))", expression_text(printer, condition));
-    print_line(printer, "    refusal = \"a loop or a row is too short, or an array's reach is not known\";");
+    print_line(printer,
+               "    refusal = \"a loop is too short or too long, or an array's reach is not known\";");
 }
 
 static void print_checks(Printer *printer, const Region *region, GPtrArray *compared) {

@@ -1,6 +1,7 @@
 // The cost model takes the loop that gains most, and says why a region has no kernel.
 // RUN: %compare --targets=openmp %s
 // RUN: %hybridc translate --target=openmp --remarks -o %t.out %s 2>&1 | grep -F '[lanes]' | sort -t: -k2n | FileCheck %s
+// RUN: clang-19 -fopenmp -O1 -Wall -Wextra -Werror -I%t.out/runtime -c %t.out/kernels/choices.c -o %t.o
 // RUN: %hybridc explain --target=openmp %s | FileCheck %s --check-prefix=EXPLAIN
 // RUN: %hybridc translate --target=openmp --disable=lanes -o %t.off %s && test ! -e %t.off/kernels/choices.c
 // RUN: %hybridc translate --target=openmp --reproducible -o %t.same %s && test ! -e %t.same/kernels/choices.c
@@ -31,7 +32,7 @@ static void vector_loops(int nz, int count) {
     for (int i = 0; i < N; i++)
         // CHECK: choices.c:[[@LINE+1]]:{{.*}} `omp simd`
         for (int k = 0; k < nz; k++)
-            single[i][k] = 2 * single[i][k] + 1;
+            single[i][k] = 2 * sqrtf(single[i][k]) + 1;
     printf("%g\n", single[1][2]);
 #pragma hybrid parallelRegion
     for (int b = 0; b < 3; b++)

@@ -3,6 +3,7 @@
 // RUN: env HYBRIDC_PROFILE=1 %t.compare/openmp/program 2>&1 | FileCheck %s
 // CHECK-DAG: {{^}}shift_1 3
 // CHECK-DAG: shift_1 ran its general form 1 time: its arrays may overlap
+// CHECK-DAG: sweep_1 ran its general form 2 times: a loop is too short or too long
 // CHECK-DAG: {{^}}smooth_2_merged 1
 // CHECK-DAG: smooth_2_merged2 ran its general form 1 time
 #include <fenv.h>
@@ -47,6 +48,17 @@ static void smooth(double (*from)[NZ], double (*to)[NZ]) {
             to[i][k] = flux[i][k] + flux[i - 1][k];
 }
 
+static void sweep(int ny, int nx, int nz) {
+    double (*x)[nx][nz] = calloc(ny, sizeof *x);
+#pragma hybrid parallelRegion domName(j, i)
+    for (int j = 0; j < ny; j++)
+        for (int i = 0; i < nx; i++)
+            for (int k = 1; k < nz; k++)
+                x[j][i][k] = (x[j][i][k] + i + 1) / (2 + x[j][i][k - 1]);
+    printf("%.12g\n", x[ny - 1][nx - 1][nz - 1]);
+    free(x);
+}
+
 int main(int argc, char **argv) {
     (void)argv;
     for (int i = 0; i < N; i++)
@@ -61,6 +73,9 @@ int main(int argc, char **argv) {
     report();
     smooth(other, argc > 1 ? field : other);
     report();
+    sweep(3, N, NZ);
+    sweep(3, argc, NZ);
+    sweep(1, 3, 40000);
     // Lanes that are off would divide by zero.
     field[0][0] = other[0][0] = 0;
     feenableexcept(FE_DIVBYZERO | FE_INVALID);

@@ -5,7 +5,7 @@ LINK_FLAGS += -fopenmp
 
 KERNEL_OPTIMIZE = $(OPTIMIZE)
 # These set the width of the kernels' vectors.
-MACHINE = $(filter -m%,$(OPTIMIZE) $(USER_FLAGS) $(CFLAGS))
+MACHINE = $(filter-out -mllvm,$(filter -m%,$(OPTIMIZE) $(USER_FLAGS) $(CFLAGS)))
 
 objects/kernels/%.o: kernels/%.c
 	$(CC) -std=gnu11 -fopenmp -fno-strict-aliasing $(KERNEL_OPTIMIZE) $(MACHINE) $(WARNINGS) $(ARITHMETIC) \
