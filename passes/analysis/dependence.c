@@ -44,6 +44,18 @@ bool may_repeat(const Facts *facts, const Context *loop, const Access *access) {
     return may_conflict(facts, loop, access, access);
 }
 
+// The sizes with which the access would leave a dimension. No valid program has them.
+static isl_set *overrunning_sizes(const Facts *facts, const Context *loop, const Access *access) {
+    Question any = question_new(facts, loop, false), inside = question_new(facts, loop, false);
+    bool is_exact = require_domain(&any, access, 'a');
+    require_in_bounds(&inside, access, 'a');
+    isl_set *instances = isl_map_domain(ask(&any, access, access));
+    isl_set *valid = isl_map_domain(ask(&inside, access, access));
+    if (!is_exact)
+        valid = isl_set_union(valid, isl_set_copy(instances));
+    return isl_set_params(isl_set_subtract(instances, valid));
+}
+
 // Whether there are such pairs for all sizes with which both accesses run in loops that are not tiny.
 static bool exist_for_all_sizes(const Facts *facts, const Context *loop, const Access *a, const Access *b,
                                 isl_map *pairs) {
@@ -58,6 +70,8 @@ static bool exist_for_all_sizes(const Facts *facts, const Context *loop, const A
     require_long_loops(&question, b);
     isl_map *instances = ask(&question, a, b);
     g_autoptr(isl_set) usual = isl_map_params(isl_map_copy(instances));
+    usual = isl_set_subtract(isl_set_subtract(usual, overrunning_sizes(facts, loop, a)),
+                             overrunning_sizes(facts, loop, b));
     g_autoptr(isl_set) conflicting = isl_map_params(isl_map_intersect(instances, isl_map_copy(pairs)));
     return isl_set_is_empty(usual) == isl_bool_false &&
            isl_set_is_subset(usual, conflicting) == isl_bool_true;
