@@ -11,15 +11,18 @@ typedef struct Strand {
     size_t words, stride; // of a run, and between the starts of two; a stride may wrap around
 } Strand;
 
-// The word of the matrix that belongs at word `n` of the linear side.
 #ifdef __CUDACC__
-__device__
-#elif defined(_OPENACC)
+#define ON_DEVICE __device__
+#else
+#define ON_DEVICE
+#endif
+
+// The word of the matrix that belongs at word `n` of the linear side.
+#ifdef _OPENACC
 #pragma acc routine seq
 #endif
-    static inline size_t
-    word_in_matrix(size_t n, const Strand *strands, size_t count, size_t row_words, size_t element_words,
-                   size_t pitch) {
+static inline ON_DEVICE size_t word_in_matrix(size_t n, const Strand *strands, size_t count, size_t row_words,
+                                              size_t element_words, size_t pitch) {
     size_t low = 0;
     for (size_t high = count; high - low > 1;) {
         size_t middle = (low + high) / 2;
