@@ -261,12 +261,11 @@ HYBRIDC_LANE_INLINE hybridc_f32 hybridc_sqrt_f32(hybridc_f32 x) {
 
 // The rest takes doubles. Its versions for floats would differ from the serial program in most results.
 // glibc has had all of these in libmvec since 2.35. passes/lanes/calls.c has the same list.
+// clang-format off
 #define HYBRIDC_EACH_VECTOR_FUNCTION(X)                                                                      \
-    X(acos)                                                                                                  \
-    X(acosh)                                                                                                 \
-    X(asin)                                                                                                  \
-    X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(erf) X(erfc) X(exp) X(exp2) X(expm1) X(log) X(log10)  \
-        X(log1p) X(log2) X(sin) X(sinh) X(tan) X(tanh)
+    X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(erf) X(erfc) X(exp) X(exp2)  \
+    X(expm1) X(log) X(log10) X(log1p) X(log2) X(sin) X(sinh) X(tan) X(tanh)
+// clang-format on
 #define HYBRIDC_EACH_VECTOR_PAIR_FUNCTION(X) X(atan2) X(hypot) X(pow)
 
 #if defined(__x86_64__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235

@@ -14,12 +14,12 @@ enum { HYBRIDC_TALLY_ADD, HYBRIDC_TALLY_MULTIPLY, HYBRIDC_TALLY_MIN, HYBRIDC_TAL
 // For `size` bytes of floats or doubles. The null page holds nothing.
 void *hybridc_open_tally(HybridcSize address, long size, int element_size, int operation);
 // Combines each element with its ledger, and frees the tally.
-void hybridc_close_tally(void *tally);
+void hybridc_close_tally(void *opened);
 
 // Device targets: the ledgers on the device, and what stands for hybridc_close_tally once the region has
 // ended.
-void *hybridc_lend_ledgers(void *tally);
-void hybridc_return_ledgers(void *tally);
+void *hybridc_lend_ledgers(void *opened);
+void hybridc_return_ledgers(void *opened);
 
 // The `openmp` target. These stand around each region, and the first says whether it lies in another. A
 // device runs such a region as plain loops, so it takes no tally here either.
@@ -32,8 +32,8 @@ void hybridc_leave_region(void);
 
 // Between these, a thread's `copy` of the target holds the identity, but for the moment after a store.
 // Without a copy, the target itself does.
-void hybridc_join_tally(void *tally, void *copy);
-void hybridc_leave_tally(void *tally);
+void hybridc_join_tally(void *opened, void *copy);
+void hybridc_leave_tally(void *opened);
 
 // If the thread has just stored to such a copy, moves the value to its ledger.
 void hybridc_settle(HybridcSize address);

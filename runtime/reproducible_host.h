@@ -11,8 +11,10 @@
 #define HYBRIDC_INLINE static inline __attribute__((always_inline))
 
 // On x86-64 `fma` is an instruction only in code that is compiled for it. Both clones give the same bits.
+// Clang allows no `unused` beside them.
 #ifdef __x86_64__
-#define HYBRIDC_FUNCTION static __attribute__((unused, target_clones("fma", "default")))
+#pragma GCC diagnostic ignored "-Wunused-function"
+#define HYBRIDC_FUNCTION static __attribute__((target_clones("fma", "default")))
 #else
 #define HYBRIDC_FUNCTION static __attribute__((unused))
 #endif

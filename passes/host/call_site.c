@@ -66,10 +66,12 @@ static const char *argument_text(const Region *region, const Outer *outer) {
 
 // Kernels repeat the sizes of arrays and structs, and of what pointers lead to.
 static const char *size_guard(const Outer *outer) {
-    const Type *type = outer->origin ? outer->origin->type : &type_void;
+    if (!outer->origin)
+        return "";
+    const Type *type = outer->origin->type;
     bool is_pointer = type->kind == TYPE_POINTER;
     type = is_pointer ? type->element : type;
-    bool is_local = outer->origin && outer->origin->storage != STORAGE_FILE;
+    bool is_local = outer->origin->storage != STORAGE_FILE;
     // Another unit may complete a type that is incomplete here.
     if (type->size == 0 || (!is_pointer && !outer->held) || (type->kind == TYPE_RECORD && is_pointer) ||
         (!is_local && !outer->origin->is_static))

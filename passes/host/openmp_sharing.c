@@ -104,7 +104,7 @@ static void add_share(Plan *plan, Sharing sharing) {
     if (share->target->kind == NODE_VARIABLE && !is_section(share))
         share->variable = share->target->variable;
     share->is_tallied =
-        sharing.kind == SHARING_REDUCTION && is_tallied(plan->options, item->op, item->target->type);
+        item && sharing.kind == SHARING_REDUCTION && is_tallied(plan->options, item->op, item->target->type);
     share->tag = unique_tag(plan, share->target);
     g_ptr_array_add(plan->shares, share);
 }

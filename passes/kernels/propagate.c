@@ -75,7 +75,8 @@ static bool substitute_definitions(Node *tree) {
             stabilize_pointers(&propagation, node);
     if (propagation.has_changed) {
         facts_free(facts);
-        facts = propagation.facts = gather_facts(tree);
+        facts = gather_facts(tree);
+        propagation.facts = facts;
     }
     rewrite(tree, substitute, &propagation);
     rewrite(tree, decide, &propagation);
