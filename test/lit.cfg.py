@@ -39,6 +39,11 @@ for name in list(os.environ):
     if name.startswith("HYBRIDC_") or name in ("CC", "MAKEFLAGS"):
         del os.environ[name]
 
+# Most of the suite's time would go to compiling the same runtime again.
+caching = {"CCACHE_DIR": str(build / "test/ccache"), "CCACHE_NOHASHDIR": "1", "CCACHE_MAXSIZE": "1G"}
+os.environ.update(caching, PATH=os.pathsep.join(["/usr/lib/ccache", os.environ["PATH"]]))
+config.environment.update(caching)
+
 config.environment["PATH"] = os.pathsep.join([str(build / "bin"), os.environ["PATH"], "/usr/lib/llvm-19/bin"])
 config.environment["HYBRIDC_CHECK_IR"] = "1"
 config.environment["OMP_WAIT_POLICY"] = "passive"

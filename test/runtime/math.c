@@ -1,5 +1,5 @@
 // The inline functions must stay within their stated errors, and give libm's answers for unusual arguments.
-// RUN: %cc -O2 -I%runtime %s %runtime/failure.c -lm -o %t && %t | FileCheck %s
+// RUN: %cc -O2 -I%runtime %s %runtime/{failure,ranks}.c -lm -o %t && %t | FileCheck %s
 // CHECK:      exp within 1.0 ulp
 // CHECK-NEXT: ln within 1.0 ulp
 // CHECK-NEXT: pow within 2.0 ulp
