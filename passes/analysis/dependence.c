@@ -201,6 +201,19 @@ static isl_set *preceded_by(const Facts *facts, const Context *loop, const Acces
     return isl_map_domain(ask(&question, read, write));
 }
 
+// Such a loop may stop short of the elements that the iteration has not set.
+static bool has_unknown_range(const Facts *facts, const Context *loop, const Access *read) {
+    bool is_known = true;
+    for (const Context *context = read->context; context != loop; context = context->outer) {
+        if (!context->counter || !has_atom(read->address.offset, context->counter))
+            continue;
+        Question question = question_new(facts, loop, true);
+        is_known &= require_context(&question, context, 'a');
+        isl_map_free(ask(&question, read, read));
+    }
+    return !is_known;
+}
+
 bool reads_carried_value(const Facts *facts, const Context *loop, const Access *read, const Access *write,
                          GPtrArray *accesses) {
     Question question = question_new(facts, loop, false);
@@ -212,7 +225,11 @@ bool reads_carried_value(const Facts *facts, const Context *loop, const Access *
     if (!is_same)
         return false;
     FOR_EACH(Access, earlier, accesses)
-        if (may_initialize(earlier) && earlier != read)
+        if (may_initialize(earlier) && earlier != read) {
+            if (!lies_in(earlier->context, read->context) && earlier->order < read->order &&
+                has_unknown_range(facts, loop, read))
+                return false;
             pairs = isl_map_subtract_domain(pairs, preceded_by(facts, loop, read, earlier));
+        }
     return exist_for_all_sizes(facts, loop, read, write, pairs);
 }
