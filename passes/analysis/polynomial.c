@@ -383,6 +383,19 @@ static bool take_choice_apart(Facts *facts, const Node *choice, Polynomial *resu
     return counters > 1;
 }
 
+// Subscripts do not wrap around in an int, so only a narrower type changes their value.
+static bool take_cast_apart(Facts *facts, const Node *cast, Polynomial *result) {
+    if (!is_integer(cast->children[0]->type))
+        return false;
+    Polynomial operand = polynomial_of(facts, cast->children[0]);
+    int64_t constant = 0;
+    if (cast->type->size < type_int.size && !(is_constant_polynomial(operand, &constant) &&
+                                              make_integer(cast->type, constant)->integer == constant))
+        return false;
+    *result = operand;
+    return true;
+}
+
 static bool take_apart(Facts *facts, const Node *node, Polynomial *result) {
     switch (node->kind) {
     case NODE_INTEGER:
@@ -391,11 +404,7 @@ static bool take_apart(Facts *facts, const Node *node, Polynomial *result) {
     case NODE_VARIABLE:
         return take_definition_apart(facts, node->variable, result);
     case NODE_CAST:
-        // Subscripts do not wrap around in an int, so only a narrower type changes their value.
-        if (!is_integer(node->children[0]->type) || node->type->size < type_int.size)
-            return false;
-        *result = polynomial_of(facts, node->children[0]);
-        return true;
+        return take_cast_apart(facts, node, result);
     case NODE_UNARY:
         if (node->op != OP_NEGATE)
             return false;
