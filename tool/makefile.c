@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "analysis/call_graph.h"
 #include "analysis/points_to.h"
 #include "embedded.h"
 #include "output.h"
@@ -102,10 +103,7 @@ static void append_flags(GString *text, const Project *project) {
 
 static bool reads_errno(const Program *program) {
     const char *const readers[] = {"__errno_location", "perror", "err", "warn", "error", NULL};
-    FOR_EACH(Function, function, program->functions)
-        if (!function->body && g_strv_contains(readers, function->name))
-            return true;
-    return false;
+    return uses_library_function(program, readers);
 }
 
 static void append_math_errno(GString *text, const Program *program) {

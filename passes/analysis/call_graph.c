@@ -177,3 +177,10 @@ bool may_launch(Node *tree) {
     g_autoptr(GPtrArray) callees = callees_in(tree);
     return includes_launching(callees) || launches_itself(tree);
 }
+
+bool uses_library_function(const Program *program, const char *const *names) {
+    FOR_EACH(Function, function, program->functions)
+        if (!function->body && g_strv_contains(names, function->name))
+            return true;
+    return false;
+}

@@ -9,6 +9,8 @@ GPtrArray *call_targets(const Node *call);
 bool may_call_foreign(const Node *call);
 // The functions, with source or not, that running a tree may reach at any depth. The caller owns the list.
 GPtrArray *reachable_functions(Node *tree);
+// Whether the program names one of these functions, and has no source for it. The list ends with NULL.
+bool uses_library_function(const Program *program, const char *const *names);
 
 // `launched` lists the statements, in the user's trees, that the translation takes off the host.
 void analyse_call_graph(Program *program, GPtrArray *launched);

@@ -166,13 +166,19 @@ static bool may_initialize(const Access *write) {
     return !write->is_read;
 }
 
+static bool is_understood(const Facts *facts, const Context *loop, const Access *access,
+                          const Context *context) {
+    Question question = question_new(facts, loop, true);
+    bool is_exact = require_context(&question, context, 'a');
+    isl_map_free(ask(&question, access, access));
+    return is_exact;
+}
+
 // Under a condition that is not understood, the read may wait for a later pass of a loop around both.
 static bool may_wait_for(const Facts *facts, const Context *loop, const Access *read, const Access *write) {
     bool is_guarded = false;
     for (const Context *context = read->context; context != loop; context = context->outer) {
-        Question question = question_new(facts, loop, true);
-        is_guarded |= !require_context(&question, context, 'a');
-        isl_map_free(ask(&question, read, read));
+        is_guarded |= !is_understood(facts, loop, read, context);
         if (is_guarded && (is_loop(context->node) || context->has_jumps) && lies_in(write->context, context))
             return true;
     }
@@ -203,15 +209,11 @@ static isl_set *preceded_by(const Facts *facts, const Context *loop, const Acces
 
 // Such a loop may stop short of the elements that the iteration has not set.
 static bool has_unknown_range(const Facts *facts, const Context *loop, const Access *read) {
-    bool is_known = true;
-    for (const Context *context = read->context; context != loop; context = context->outer) {
-        if (!context->counter || !has_atom(read->address.offset, context->counter))
-            continue;
-        Question question = question_new(facts, loop, true);
-        is_known &= require_context(&question, context, 'a');
-        isl_map_free(ask(&question, read, read));
-    }
-    return !is_known;
+    for (const Context *context = read->context; context != loop; context = context->outer)
+        if (context->counter && has_atom(read->address.offset, context->counter) &&
+            !is_understood(facts, loop, read, context))
+            return true;
+    return false;
 }
 
 bool reads_carried_value(const Facts *facts, const Context *loop, const Access *read, const Access *write,

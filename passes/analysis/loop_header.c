@@ -146,3 +146,8 @@ Node *trip_index(const LoopHeader *header) {
                                  make_cast(&type_long, node_copy(header->first)));
     return make_binary(OP_DIVIDE, distance, signed_step(header));
 }
+
+bool has_uniform_trips(const Facts *facts, const LoopHeader *header) {
+    return is_uniform(facts, header->first) && is_uniform(facts, header->limit) &&
+           (!header->step || is_uniform(facts, header->step));
+}

@@ -1,7 +1,7 @@
 // The loop nests that run in parallel, found in the user's trees, and how each shares its data.
 #pragma once
 
-#include "ir/ir.h"
+#include "analysis/facts.h"
 #include "options.h"
 
 // `for (counter = first; counter RELATION limit; counter += step)`, or `-= step` if it descends.
@@ -29,6 +29,8 @@ Node *counter_after(const LoopHeader *header, Node *iterations);
 // The number of iterations before the current one.
 Node *trip_index(const LoopHeader *header);
 bool is_descending(const LoopHeader *header);
+// Whether the host can count the iterations.
+bool has_uniform_trips(const Facts *facts, const LoopHeader *header);
 
 // The loops of a NODE_REGION that its domName names, outermost first.
 GPtrArray *named_loops(Node *region);

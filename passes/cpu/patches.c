@@ -31,8 +31,7 @@ static LoopHeader header_of(Node *loop) {
 
 static bool is_counted(const Facts *facts, Node *loop) {
     LoopHeader header = header_of(loop);
-    return is_uniform(facts, header.first) && is_uniform(facts, header.limit) &&
-           (!header.step || is_uniform(facts, header.step));
+    return has_uniform_trips(facts, &header);
 }
 
 static bool is_in_lanes(const Divider *divider, Node *loop) {
@@ -64,8 +63,8 @@ static bool has_uneven_cost(const Facts *facts, Node *launch) {
     FOR_EACH_NODE(node, launch) {
         Node **parts = node->children;
         LoopHeader header;
-        if (is_loop(node) &&
-            (!match_loop_header(node, &header) || !is_counted(facts, node) || has_exit(parts[FOR_BODY])))
+        if (is_loop(node) && (!match_loop_header(node, &header) || !has_uniform_trips(facts, &header) ||
+                              has_exit(parts[FOR_BODY])))
             return true;
         if (node->kind == NODE_IF && tests_data(parts[IF_CONDITION]) &&
             (is_heavy(parts[IF_THEN]) || is_heavy(parts[IF_ELSE])))

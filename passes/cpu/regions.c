@@ -114,10 +114,7 @@ static bool gets_kernel(Region *region) {
 // Lanes that are off may raise floating-point exceptions.
 static bool tests_exceptions(const Program *program) {
     static const char *const readers[] = {"fetestexcept", "fegetexceptflag", NULL};
-    FOR_EACH(Function, function, program->functions)
-        if (!function->body && g_strv_contains(readers, function->name))
-            return true;
-    return false;
+    return uses_library_function(program, readers);
 }
 
 // To the merger, a region without a kernel is host code.

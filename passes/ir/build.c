@@ -1,6 +1,7 @@
 #include "ir/build.h"
 
 #include <limits.h>
+#include <string.h>
 
 static const Location nowhere;
 
@@ -42,6 +43,12 @@ Node *make_floating(Type *type, double value) {
 
 Node *make_zero(Type *type) {
     return is_scalar(type) ? make_cast(type, make_int(0)) : node_new(NODE_INITIALIZER, type, nowhere, 0);
+}
+
+Node *make_string(const char *text) {
+    Node *node = node_new(NODE_STRING, array_of(&type_char, (int64_t)strlen(text) + 1), nowhere, 0);
+    node->text = text;
+    return make_decay(node);
 }
 
 Node *make_variable(Variable *variable) {

@@ -11,6 +11,7 @@ Node *make_integer(Type *type, int64_t value);
 Node *make_int(int64_t value); // a long if an int cannot hold it
 Node *make_floating(Type *type, double value);
 Node *make_zero(Type *type);
+Node *make_string(const char *text); // as a pointer
 Node *make_variable(Variable *variable);
 Node *make_cast(Type *type, Node *value); // the value itself if it has that type
 // Applies the usual arithmetic conversions. Also pointer + integer and pointer - integer.

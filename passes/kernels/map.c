@@ -75,8 +75,7 @@ static void declare_grid(Mapper *mapper, GPtrArray *loops) {
     Node *counts[MAX_AXES] = {0};
     FOR_EACH(Node, loop, loops) {
         LoopHeader header = parallel_header(loop);
-        bool is_counted = is_uniform(facts, header.first) && is_uniform(facts, header.limit) &&
-                          (!header.step || is_uniform(facts, header.step));
+        bool is_counted = has_uniform_trips(facts, &header);
         mapper->is_counted[loop_index] = is_counted;
         mapper->lane_counter = kernel->axes[loop_index] == 0 ? header.counter : mapper->lane_counter;
         counts[kernel->axes[loop_index]] =

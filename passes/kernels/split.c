@@ -282,8 +282,7 @@ static void split_named_loop(Splitter *splitter, const Frame *frame, Node *paral
     Node *skeleton = node_copy(parallel);
     *body_slot(parallel) = body;
     frame = with_frame(frame, skeleton);
-    if (is_uniform(splitter->facts, header.first) && is_uniform(splitter->facts, header.limit) &&
-        (!header.step || is_uniform(splitter->facts, header.step))) {
+    if (has_uniform_trips(splitter->facts, &header)) {
         split_block(splitter, frame, body, host);
     } else {
         keep_chain(splitter, body, depth_of(frame));

@@ -5,8 +5,6 @@
 #include "kernels/kernel.h"
 #include "kernels/sharing.h"
 
-#include <string.h>
-
 // CUDA reserves a kernel's stack for every thread that the device could hold. GCC gives OpenACC little.
 enum { CUDA_STACK_ARRAY = 16 << 10, OPENACC_STACK_ARRAY = 1 << 10 };
 
@@ -162,10 +160,8 @@ static Node *length_of(const Facts *facts, Variable *local) {
 static Variable *declare_scratch(Node *host, const char *name, Type *element, Node *count) {
     Variable *scratch = new_variable(arena_format("%s_scratch", name), pointer_to(element), (Location){0});
     scratch->is_device_pointer = scratch->is_restricted = true;
-    Node *text = node_new(NODE_STRING, array_of(&type_char, (int64_t)strlen(name) + 1), (Location){0}, 0);
-    text->text = name;
     node_append(host, make_declare(scratch, make_call("hybridc_scratch", pointer_to(&type_void), 3,
-                                                      make_decay(text), count, make_int(element->size))));
+                                                      make_string(name), count, make_int(element->size))));
     return scratch;
 }
 

@@ -122,8 +122,7 @@ static Node *frequency_of(const Facts *facts, const Access *access, int *loops) 
     for (const Context *context = access->context; context; context = context->outer) {
         LoopHeader header;
         if (!context->counter || !match_loop_header(context->node, &header) ||
-            !is_uniform(facts, header.first) || !is_uniform(facts, header.limit) ||
-            (header.step && !is_uniform(facts, header.step)))
+            !has_uniform_trips(facts, &header))
             continue;
         Node *count = make_cast(&type_double, for_host(facts, trip_count(&header)));
         frequency = frequency ? make_binary(OP_MULTIPLY, count, frequency) : count;

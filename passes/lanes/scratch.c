@@ -2,8 +2,6 @@
 #include "kernels/kernel.h"
 #include "lanes/lanes.h"
 
-#include <string.h>
-
 static Node *bytes_of(const Type *type) {
     if (!type->extent)
         return make_integer(&type_long, MAX(type->size, 1));
@@ -16,12 +14,9 @@ Variable *move_to_thread(Node *scope, Node *declaration, Node *thread, const cha
     Type *element = local->type->kind == TYPE_ARRAY ? local->type->element : local->type;
     Variable *pointer = new_variable(local->name, pointer_to(element), local->location);
     pointer->is_device_pointer = true;
-    Node *name =
-        node_new(NODE_STRING, array_of(&type_char, (int64_t)strlen(local->name) + 1), (Location){0}, 0);
-    name->text = local->name;
     node_append(thread,
                 make_declare(pointer, make_call(allocator, pointer_to(&type_void), 3, make_int(thread->count),
-                                                make_decay(name), bytes_of(local->type))));
+                                                make_string(local->name), bytes_of(local->type))));
     *declaration =
         declaration->children[0]
             ? *located(make_assign(make_variable(local), declaration->children[0]), declaration->location)

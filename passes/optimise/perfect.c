@@ -32,9 +32,7 @@ Node *make_perfect(const Work *work) {
 bool is_rectangular(const Work *work) {
     FOR_EACH(Context, loop, work->survey.contexts) {
         LoopHeader header = loop->parallel ? parallel_header(loop->parallel) : (LoopHeader){0};
-        if (loop->parallel &&
-            !(is_uniform(work->facts, header.first) && is_uniform(work->facts, header.limit) &&
-              (!header.step || is_uniform(work->facts, header.step))))
+        if (loop->parallel && !has_uniform_trips(work->facts, &header))
             return false;
     }
     return true;

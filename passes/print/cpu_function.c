@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-static const char *const own_names[] = {"start", "spans", "refusal", "site", "deferred"};
+static const char *const own_names[] = {"start", "spans", "refusal", "site", "deferred", NULL};
 
 static void print_condition(Printer *printer, GHashTable *printed, const Node *condition) {
     if (!condition || !g_hash_table_add(printed, (gpointer)expression_text(printer, condition)))
@@ -80,14 +80,7 @@ static void print_launch_or_refusal(Printer *printer, const Region *region) {
 }
 
 void print_cpu_function(Printer *printer, Region *region, GPtrArray *compared) {
-    guint scope = open_scope(printer);
-    for (size_t n = 0; n < G_N_ELEMENTS(own_names); n++)
-        declare_name(printer, &own_names[n], own_names[n]);
-    reserve_called_names(printer, region->prologue);
-    reserve_called_names(printer, region->body);
-    printer->marks_lines = false;
-    print_signature(printer, region);
-    printer->depth++;
+    guint scope = open_region_function(printer, region, own_names);
     print_line(printer, "if (!hybridc_may_run_kernels())");
     print_line(printer, "    return false;");
     print_line(printer, "const double start = hybridc_cpu_start();");
@@ -102,8 +95,5 @@ void print_cpu_function(Printer *printer, Region *region, GPtrArray *compared) {
     print_statements(printer, region->epilogue);
     print_line(printer, "hybridc_cpu_stop(%s, start);", quoted(region->nest->name));
     print_line(printer, "return true;");
-    printer->depth--;
-    print_line(printer, "}");
-    printer->marks_lines = true;
-    close_scope(printer, scope);
+    close_region_function(printer, scope);
 }

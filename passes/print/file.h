@@ -32,7 +32,9 @@ void print_cpu_function(Printer *printer, Region *region, GPtrArray *compared);
 // host_function.c
 void print_host_function(Printer *printer, Region *region);
 // The parts of it that the CPU shares.
-void print_signature(Printer *printer, const Region *region);
+// `names` are those that the function's own text declares, and end with NULL.
+guint open_region_function(Printer *printer, const Region *region, const char *const *names);
+void close_region_function(Printer *printer, guint scope);
 void print_tables(Printer *printer, const Region *region);
 void print_pointers(Printer *printer, const Region *region);
 // As the initializer of a HybridcSite.

@@ -5,9 +5,9 @@
 
 #include <inttypes.h>
 
-static const char *const own_names[] = {"region",  "views",        "reaches", "binding",
-                                        "is_fast", "shared_bytes", "kernel",  "are_tables_registered",
-                                        "deferred"};
+static const char *const own_names[] = {
+    "region",   "views", "reaches", "binding", "is_fast", "shared_bytes", "kernel", "are_tables_registered",
+    "deferred", NULL};
 
 const char *site_text(Location location, const char *text) {
     return arena_format("{%s, %d, %d, %s}", quoted(location.file), location.line, location.column,
@@ -35,7 +35,7 @@ static void print_initialized(Printer *printer, Variable *variable, const char *
 }
 
 // The user's file knows none of the types here, so pointers arrive as `void *`, named by their Outer.
-void print_signature(Printer *printer, const Region *region) {
+static void print_signature(Printer *printer, const Region *region) {
     g_autoptr(GPtrArray) parameters = g_ptr_array_new();
     FOR_EACH(Outer, outer, region->outers) {
         Variable *variable = outer->variable;
@@ -178,16 +178,28 @@ static void print_epilogue(Printer *printer, const Region *region) {
     print_statements(printer, region->epilogue);
 }
 
-void print_host_function(Printer *printer, Region *region) {
+guint open_region_function(Printer *printer, const Region *region, const char *const *names) {
     guint scope = open_scope(printer);
-    for (size_t n = 0; n < G_N_ELEMENTS(own_names); n++)
-        declare_name(printer, &own_names[n], own_names[n]);
+    for (const char *const *name = names; *name; name++)
+        declare_name(printer, name, *name);
     reserve_called_names(printer, region->prologue);
     reserve_called_names(printer, region->body);
     printer->marks_lines = false;
-    printer->context = region;
     print_signature(printer, region);
     printer->depth++;
+    return scope;
+}
+
+void close_region_function(Printer *printer, guint scope) {
+    printer->depth--;
+    print_line(printer, "}");
+    printer->marks_lines = true;
+    close_scope(printer, scope);
+}
+
+void print_host_function(Printer *printer, Region *region) {
+    printer->context = region;
+    guint scope = open_region_function(printer, region, own_names);
     print_line(printer, "static HybridcRegion region = {%s, NULL};",
                site_text(region->nest->directive->location, region->nest->name));
     print_tables(printer, region);
@@ -206,8 +218,5 @@ void print_host_function(Printer *printer, Region *region) {
     print_epilogue(printer, region);
     if (region->is_merged)
         print_line(printer, "return is_fast;");
-    printer->depth--;
-    print_line(printer, "}");
-    printer->marks_lines = true;
-    close_scope(printer, scope);
+    close_region_function(printer, scope);
 }
