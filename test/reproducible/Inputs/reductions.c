@@ -1,5 +1,5 @@
-// Reductions whose terms span so many magnitudes that any change of order shows. With an argument, it prints each
-// result's bits, and adds those that the serial build rounds away.
+// Reductions whose terms span so many magnitudes that any change of order shows. With an argument, it
+// prints each result's bits, and adds those that the serial build rounds away.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,7 +50,9 @@ static void spellings(void) {
             zero = fmax(zero, 0 * field[j][i][0]);
         }
     accumulate(&called, 1);
-    show("spellings", 9, (double[]){plain, chain, carried, called, counted, narrow, least, most, shows_bits ? zero : fabs(zero)});
+    show("spellings", 9,
+         (double[]){plain, chain, carried, called, counted, narrow, least, most,
+                    shows_bits ? zero : fabs(zero)});
 }
 
 static void arrays(Budget *budget, int nz) {
