@@ -58,14 +58,17 @@ static void translate_kernel(Printer *printer, Region *region, Kernel *kernel) {
     close_forms(region, kernel);
 }
 
+void prepare_clones(Region *region) {
+    choose_math_in_clones(region);
+    FOR_EACH(Function, clone, region->clones)
+        keep_products_apart(region->options, clone->body);
+}
+
 const char *kernel_file_text(GPtrArray *regions, GPtrArray *runs) {
     Printer *printer = open_kernel_file();
     FOR_EACH(Region, region, regions) {
         gsize start = printer->text->len;
         summarise_region(region);
-        choose_math_in_clones(region);
-        FOR_EACH(Function, clone, region->clones)
-            keep_products_apart(region->options, clone->body);
         FOR_EACH(Kernel, kernel, region->kernels)
             translate_kernel(printer, region, kernel);
         prune_inputs(region);

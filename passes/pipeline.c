@@ -21,6 +21,7 @@
 #include "optimise/optimise.h"
 #include "reproducible/reproducible.h"
 #include "support/diagnostics.h"
+#include "support/threads.h"
 #include "verify/verify.h"
 
 typedef struct {
@@ -41,19 +42,27 @@ const char *const *pass_names(void) {
     return (const char *const *)g_strv_builder_end(names);
 }
 
-// Runs a pass on each region, and drops those in which it finds an error. A check has no name.
+typedef struct {
+    const char *name;
+    void (*run)(Region *);
+    GPtrArray *regions;
+} Pass;
+
+static void run_on_region(guint number, void *context) {
+    const Pass *pass = context;
+    Region *region = pass->regions->pdata[number];
+    pass->run(region);
+    if (error_count() > 0)
+        pass->regions->pdata[number] = NULL;
+    else if (pass->name)
+        inspect_region(region, pass->name);
+}
+
+// Runs a pass on all regions side by side, and drops those in which it finds an error. A check has no name.
 static void run(const Pipeline *pipeline, const char *name, void (*pass)(Region *)) {
-    guint kept = 0;
-    FOR_EACH(Region, region, pipeline->regions) {
-        int errors = error_count();
-        pass(region);
-        if (error_count() > errors)
-            continue;
-        pipeline->regions->pdata[kept++] = region;
-        if (name)
-            inspect_region(region, name);
-    }
-    g_ptr_array_set_size(pipeline->regions, (gint)kept);
+    run_side_by_side(run_on_region, &(Pass){name, pass, pipeline->regions}, pipeline->regions->len);
+    while (g_ptr_array_remove(pipeline->regions, NULL))
+        continue;
 }
 
 static void check_block_names(const Pipeline *pipeline) {
@@ -168,23 +177,44 @@ static void make_kernels(Pipeline *pipeline) {
     choose_layouts(pipeline->regions);
 }
 
+typedef struct {
+    const Pipeline *pipeline;
+    GPtrArray *regions;
+    KernelFile *file;
+} UnitWork;
+
+static void write_kernel_file(guint number, void *context) {
+    const UnitWork *work = (UnitWork *)context + number;
+    bool is_for_cpu = work->pipeline->options->target == TARGET_OPENMP;
+    if (work->regions->len > 0)
+        work->file->text =
+            (is_for_cpu ? cpu_file_text : kernel_file_text)(work->regions, work->pipeline->runs);
+}
+
+static UnitWork work_on(const Pipeline *pipeline, Unit *unit) {
+    UnitWork work = {pipeline, g_ptr_array_new(), ARENA_NEW(KernelFile)};
+    work.file->unit = unit;
+    FOR_EACH(Region, region, pipeline->regions)
+        if (region->nest->function->unit == unit)
+            g_ptr_array_add(work.regions, region);
+    return work;
+}
+
 // Leaves only the regions that have a function in some file.
 static void write_kernel_files(Pipeline *pipeline, GPtrArray *files) {
+    GPtrArray *units = pipeline->program->units;
+    g_autofree UnitWork *works = g_new(UnitWork, units->len);
+    FOR_EACH(Unit, unit, units)
+        works[unit_index] = work_on(pipeline, unit);
+    FOR_EACH(Region, region, pipeline->regions)
+        number_objects(region);
+    run_side_by_side(write_kernel_file, works, units->len);
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
-    FOR_EACH(Unit, unit, pipeline->program->units) {
-        g_autoptr(GPtrArray) own = g_ptr_array_new();
-        FOR_EACH(Region, region, pipeline->regions)
-            if (region->nest->function->unit == unit)
-                g_ptr_array_add(own, region);
-        bool is_for_cpu = pipeline->options->target == TARGET_OPENMP;
-        const char *text =
-            own->len > 0 ? (is_for_cpu ? cpu_file_text : kernel_file_text)(own, pipeline->runs) : NULL;
-        if (!text)
-            continue;
-        KernelFile *file = ARENA_NEW(KernelFile);
-        *file = (KernelFile){unit, text};
-        g_ptr_array_add(files, file);
-        FOR_EACH(Region, region, own)
+    for (guint n = 0; n < units->len; n++) {
+        g_autoptr(GPtrArray) regions = works[n].regions;
+        if (works[n].file->text)
+            g_ptr_array_add(files, works[n].file);
+        FOR_EACH(Region, region, regions)
             g_hash_table_add(written, region);
     }
     for (guint n = pipeline->regions->len; n-- > 0;)
@@ -195,6 +225,8 @@ static void write_kernel_files(Pipeline *pipeline, GPtrArray *files) {
 static void translate_for_device(Pipeline *pipeline, GPtrArray *files) {
     identify_program(pipeline->program);
     make_kernels(pipeline);
+    FOR_EACH(Region, region, pipeline->regions)
+        prepare_clones(region);
     write_kernel_files(pipeline, files);
     if (error_count() == 0)
         check_option_names(pipeline->options, pipeline->regions);
@@ -228,6 +260,8 @@ static void translate_for_cpu(Pipeline *pipeline, GPtrArray *files) {
 }
 
 GPtrArray *run_passes(Program *program, const Options *options) {
+    if (options->dump_after || options->explanation)
+        keep_to_one_thread();
     if (options->check_ir)
         check_program(program);
     if (dumps(options, "parse"))

@@ -7,7 +7,7 @@
 enum { FEW_ITERATIONS = 4 };
 
 static isl_ctx *isl_context(void) {
-    static isl_ctx *context;
+    static _Thread_local isl_ctx *context;
     if (!context)
         context = isl_ctx_alloc();
     return context;

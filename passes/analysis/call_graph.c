@@ -86,7 +86,7 @@ static GPtrArray *callees_in(const Node *tree) {
 
 // The user's trees never change, so theirs are kept. The caller owns a reference.
 static GPtrArray *callees_of(Function *function) {
-    static GHashTable *known;
+    static _Thread_local GHashTable *known;
     if (!function->object || function->object->function != function)
         return callees_in(function->body);
     if (!known)

@@ -5,20 +5,21 @@
 #include "analysis/points_to.h"
 #include "ir/build.h"
 
+enum { RECENT_VARIABLES = 512 };
+
 typedef enum { STABLE, UNIFORM } Constancy;
 
 VariableFacts *facts_of(const Facts *facts, const Variable *variable) {
-    // A copy of a variable starts with the original's shortcut.
-    if (variable->facts_number == facts->number && variable->facts->variable == variable)
-        return variable->facts;
+    VariableFacts **recent = &facts->recent[(uintptr_t)variable / sizeof(Variable) % RECENT_VARIABLES];
+    if (*recent && (*recent)->variable == variable)
+        return *recent;
     VariableFacts *known = g_hash_table_lookup(facts->variables, variable);
     if (!known) {
         known = POOL_NEW(facts->pool, VariableFacts);
         known->variable = variable;
         g_hash_table_insert(facts->variables, (gpointer)variable, known);
     }
-    ((Variable *)variable)->facts_number = facts->number;
-    return ((Variable *)variable)->facts = known;
+    return *recent = known;
 }
 
 bool is_pure_call(const Node *call) {
@@ -97,6 +98,7 @@ static void note_node(Facts *facts, Node *node, const Node *parent, const Nestin
 
 void facts_free(Facts *facts) {
     g_hash_table_unref(facts->variables);
+    g_free((void *)facts->recent);
     g_ptr_array_unref(facts->stores);
     g_ptr_array_unref(facts->atoms);
     pool_clear(facts->pool);
@@ -105,10 +107,9 @@ void facts_free(Facts *facts) {
 }
 
 Facts *gather_facts(Node *tree) {
-    static uint64_t count;
     Facts *facts = g_new(Facts, 1);
-    *facts = (Facts){.number = ++count,
-                     .variables = g_hash_table_new(NULL, NULL),
+    *facts = (Facts){.variables = g_hash_table_new(NULL, NULL),
+                     .recent = g_new0(VariableFacts *, RECENT_VARIABLES),
                      .stores = g_ptr_array_new(),
                      .atoms = g_ptr_array_new(),
                      .pool = g_new0(Pool, 1)};

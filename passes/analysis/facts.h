@@ -38,8 +38,8 @@ typedef struct VariableFacts {
 } VariableFacts;
 
 typedef struct {
-    uint64_t number; // no others have it
     GHashTable *variables;
+    VariableFacts **recent; // in front of that table, which is asked at each mention
     GPtrArray *stores;      // of Node: each lvalue that is stored to
     GPtrArray *atoms;       // see polynomial.h
     bool has_unseen_stores; // a call that was not inlined may write memory

@@ -127,7 +127,7 @@ static const LibraryEffects *find_effects(const Function *function) {
 }
 
 const LibraryEffects *library_effects(const Function *function) {
-    static GHashTable *known;
+    static _Thread_local GHashTable *known;
     if (!function)
         return &unknown;
     if (!known)

@@ -74,7 +74,7 @@ static GPtrArray *share_external_variables(Program *program) {
         if (!rules.has_unseen_files || variable->storage != STORAGE_FILE || variable->is_static)
             continue;
         g_ptr_array_add(shared, variable->object);
-        if (contains_pointer(variable->type) && !cell_objects(contents_of(variable->object, NULL))->len)
+        if (contains_pointer(variable->type) && !held_objects(variable->object)->len)
             store_at(cell_pointing_to(variable->object), NULL, cell_pointing_to(rules.foreign));
     }
     return shared;
@@ -107,6 +107,9 @@ void analyse_points_to(Program *program) {
     g_autoptr(GPtrArray) shared = share_external_variables(program);
     solve_cells();
 
+    // Later questions then change nothing, so any thread may ask them.
+    FOR_EACH(Function, function, program->functions)
+        is_allocation_wrapper(function);
     g_hash_table_foreach(rules.values, record_pointees, NULL);
     g_clear_pointer(&rules.values, g_hash_table_unref);
     all_objects = object_set_from(g_ptr_array_copy(program->objects, NULL, NULL));
@@ -137,7 +140,7 @@ static GPtrArray *held_by(const Node *lvalue) {
         return all_objects;
     GPtrArray *held = empty_object_set(), *holders = objects_of_lvalue(lvalue);
     FOR_EACH(Object, object, holders)
-        held = union_of(held, cell_objects(contents_of(object, NULL)));
+        held = union_of(held, held_objects(object));
     return holders->len ? held : all_objects;
 }
 
@@ -211,7 +214,7 @@ GPtrArray *reachable_objects(const GPtrArray *objects) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     GPtrArray *reached = g_ptr_array_copy((GPtrArray *)objects, NULL, NULL);
     FOR_EACH(Object, object, reached) {
-        GPtrArray *held = cell_objects(contents_of(object, NULL));
+        GPtrArray *held = held_objects(object);
         if (object->kind != OBJECT_FUNCTION && g_hash_table_add(seen, held))
             FOR_EACH(Object, next, held)
                 if (g_hash_table_add(seen, next))
@@ -279,7 +282,7 @@ static void dump_set(const char *title, const GPtrArray *objects) {
 
 void dump_points_to(const Program *program) {
     FOR_EACH(Object, object, program->objects) {
-        GPtrArray *held = cell_objects(contents_of(object, NULL));
+        GPtrArray *held = held_objects(object);
         bool is_pointer = object->kind == OBJECT_VARIABLE && object->variable->type->kind == TYPE_POINTER;
         if (object->kind != OBJECT_FUNCTION && object->kind != OBJECT_FOREIGN && (held->len || is_pointer))
             dump_set(qualified_name(object), held);

@@ -53,7 +53,10 @@ static gboolean are_equal_sets(const void *left, const void *right) {
     return a->len == b->len && (!a->len || memcmp(a->pdata, b->pdata, a->len * sizeof(void *)) == 0);
 }
 
+// Passes on several threads ask for unions.
 static GPtrArray *intern_set(GPtrArray *sorted) {
+    static GMutex lock;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     if (!sets)
         sets = g_hash_table_new(hash_set, are_equal_sets);
     GPtrArray *known = g_hash_table_lookup(sets, sorted);
@@ -209,6 +212,11 @@ static Cell *member_of(Object *object, const Field *field) {
     }
     parts->fields = g_slist_prepend(parts->fields, (void *)field);
     return cell;
+}
+
+GPtrArray *held_objects(const Object *object) {
+    const Parts *parts = g_hash_table_lookup(parts_by_object, object);
+    return cell_objects(parts ? parts->everything : NULL);
 }
 
 Cell *contents_of(Object *object, const Field *field) {

@@ -24,6 +24,8 @@ Cell *either(Cell *a, Cell *b);
 // An object has a cell for each struct member that is used in it, at whatever depth and subscript. With no
 // `field`, a load sees all of them and a store reaches all of them.
 Cell *contents_of(Object *object, const Field *field);
+// What all of them point to. It makes no cell.
+GPtrArray *held_objects(const Object *object);
 Cell *load_from(Cell *address, const Field *field);
 void store_at(Cell *address, const Field *field, Cell *value);
 

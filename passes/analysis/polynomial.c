@@ -34,7 +34,7 @@ typedef struct {
     Atom *atoms[KNOWN_ATOMS];
 } Caches;
 
-static Caches caches;
+static _Thread_local Caches caches;
 
 void forget_polynomials(void) {
     caches = (Caches){0};
@@ -42,8 +42,8 @@ void forget_polynomials(void) {
 
 // Terms are gathered here, so that only results take memory.
 static Polynomial with_room(int count) {
-    static Monomial *room;
-    static int capacity;
+    static _Thread_local Monomial *room;
+    static _Thread_local int capacity;
     if (!room || count > capacity) {
         capacity = 2 * count;
         room = g_renew(Monomial, room, capacity);

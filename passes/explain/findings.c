@@ -5,8 +5,6 @@
 #include "kernels/views.h"
 #include "print/printer.h"
 
-G_LOCK_DEFINE_STATIC(summaries);
-
 Explanation *new_explanation(const Program *program, const Options *options) {
     Explanation *explanation = ARENA_NEW(Explanation);
     *explanation = (Explanation){.program = program,
@@ -23,7 +21,6 @@ Explanation *new_explanation(const Program *program, const Options *options) {
 }
 
 static RegionSummary *summary_of(Explanation *explanation, const Nest *nest) {
-    G_LOCK(summaries);
     RegionSummary *summary = g_hash_table_lookup(explanation->summaries, nest);
     if (!summary) {
         summary = g_new(RegionSummary, 1);
@@ -31,7 +28,6 @@ static RegionSummary *summary_of(Explanation *explanation, const Nest *nest) {
         g_hash_table_insert(explanation->summaries, (Nest *)nest, summary);
         g_ptr_array_add(explanation->regions, summary);
     }
-    G_UNLOCK(summaries);
     return summary;
 }
 

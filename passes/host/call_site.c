@@ -24,14 +24,27 @@ static const char *name_of_outer(const Outer *outer) {
     return outer->function ? outer->function->name : outer->origin->name;
 }
 
+bool needs_address_function(const Outer *outer) {
+    return !outer->text && !outer->part && !outer->table;
+}
+
 const char *address_function_name(const Outer *outer) {
     const Object *object = outer->function ? outer->function->object : outer->origin->object;
     return arena_format("hybridc_address_%s_%ld", name_of_outer(outer), object_number(object));
 }
 
+void number_objects(Region *region) {
+    FOR_EACH(Outer, outer, region->outers)
+        if (needs_address_function(outer))
+            address_function_name(outer);
+    FOR_EACH(Reach, reach, region->binding->reaches)
+        if (reach->object)
+            object_number(reach->object);
+}
+
 void export_addresses(Region *region) {
     FOR_EACH(Outer, outer, region->outers) {
-        if (outer->text || outer->part || outer->table)
+        if (!needs_address_function(outer))
             continue;
         if (!outer->function && outer->origin->storage != STORAGE_FILE) {
             report_error(

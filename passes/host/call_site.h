@@ -7,10 +7,13 @@
 void call_region(const Program *program, Region *region);
 
 const char *region_function_name(const Region *region);
-// The function that gives the address of an outer which has no name where the nest stands.
+// A function gives the address of an outer which has no name where the nest stands.
+bool needs_address_function(const Outer *outer);
 const char *address_function_name(const Outer *outer);
 // Defines those functions, in the units that know the names.
 void export_addresses(Region *region);
+// Objects' numbers depend on the order of asking, so those that the region's function prints are fixed ahead.
+void number_objects(Region *region);
 // For the `openmp` target, before its pragmas are placed: the loop runs only if the region's function
 // declines.
 void try_region_first(const Region *region);

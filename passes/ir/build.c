@@ -181,6 +181,8 @@ Node *make_member(Node *record, Field *field) {
 
 static Function *runtime_function(const char *name) {
     static GHashTable *functions;
+    static GMutex lock;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     if (!functions)
         functions = g_hash_table_new(g_str_hash, g_str_equal);
     Function *function = g_hash_table_lookup(functions, name);

@@ -126,9 +126,6 @@ struct Variable {
     int64_t elements; // in a copied tree: how many there are in the variable that it points to; 0 if unknown
     bool is_table;    // in a copied tree: it points to a string literal or another constant
     bool is_predeclared; // in a copied tree: the generated file or the runtime declares it
-    // What facts_of last found, and the number of the Facts that it lies in.
-    struct VariableFacts *facts;
-    uint64_t facts_number;
 };
 
 typedef struct {

@@ -28,7 +28,7 @@ static bool is_value_node(const Node *node) {
 
 // Whether it only computes a number from numbers.
 static bool is_value_function(Function *function) {
-    static GHashTable *answers;
+    static _Thread_local GHashTable *answers;
     if (!answers)
         answers = g_hash_table_new(NULL, NULL);
     if (g_hash_table_contains(answers, function))

@@ -58,7 +58,7 @@ static void print_heading(Printer *printer, const Region *region) {
                    region->nest->function->name);
     print_line(printer, "%s", "");
     FOR_EACH(Outer, outer, region->outers)
-        if (!outer->text && !outer->part && !outer->table)
+        if (needs_address_function(outer))
             print_line(printer, "HYBRIDC_EXTERN void *%s(void);", address_function_name(outer));
     if (is_on_device(region))
         print_sites(printer, region);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "support/excerpt.h"
+#include "support/threads.h"
 
 typedef enum { KIND_INTERNAL_ERROR, KIND_ERROR, KIND_WARNING, KIND_REMARK, KIND_NOTE, KIND_FIX } Kind;
 
@@ -176,6 +177,10 @@ void hold_messages(void) {
     held_errors = 0;
 }
 
+bool holds_any_message(void) {
+    return held && held->len > 0;
+}
+
 void release_messages(void) {
     g_autoptr(GArray) messages = g_steal_pointer(&held);
     for (guint n = 0; messages && n < messages->len; n++)
@@ -195,11 +200,13 @@ G_NORETURN static void leave(int status) {
 }
 
 void give_up(void) {
+    await_turn();
     release_messages();
     leave(STATUS_INPUT_ERROR);
 }
 
 void internal_error(Location location, const char *format, ...) {
+    await_turn();
     release_messages();
     REPORT(KIND_INTERNAL_ERROR);
     fputs(fault_advice, stderr);

@@ -27,6 +27,7 @@ void use_parseable_fixes(void);
 // Threads that work side by side keep their messages back, and release them in an order that does not depend
 // on their speed. Between these two calls a thread's messages are not printed.
 void hold_messages(void);
+bool holds_any_message(void);
 // One thread at a time may do this, or report without holding.
 void release_messages(void);
 // The same, but they are never printed or counted.

@@ -1,6 +1,8 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for the affinity mask
 #include "support/threads.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/resource.h>
 
@@ -14,12 +16,25 @@ enum { MOST_THREADS = 8, SIGNAL_STACK = 128 << 10, STACK_END = 1 << 20 };
 #define ADDRESS_SPACE_FOR_THREAD ((rlim_t)1 << 30)
 
 typedef struct {
-    Work *work;
+    Routine *work;
     void *argument;
     size_t stack_size;
     pthread_t handle;
 } Thread;
 
+typedef struct {
+    Task *task;
+    void *context;
+    guint count, started;
+    guint turn; // the first task that has not ended
+    bool *has_ended;
+    pthread_mutex_t lock;
+    pthread_cond_t turn_moved;
+} Tasks;
+
+static int most_threads = MOST_THREADS;
+static _Thread_local Tasks *current_tasks;
+static _Thread_local guint current_number;
 static _Thread_local uintptr_t stack_top;
 static _Thread_local size_t stack_size;
 
@@ -45,7 +60,7 @@ static bool start(Thread *thread) {
     return has_started;
 }
 
-void run_on_large_stack(Work *work, void *argument) {
+void run_on_large_stack(Routine *work, void *argument) {
     for (size_t size = LARGEST_STACK; size >= SMALLEST_STACK; size /= 2) {
         Thread thread = {.work = work, .argument = argument, .stack_size = size};
         if (start(&thread)) {
@@ -59,20 +74,71 @@ void run_on_large_stack(Work *work, void *argument) {
 static int affordable_threads(void) {
     struct rlimit space;
     getrlimit(RLIMIT_AS, &space);
-    return (int)MIN(space.rlim_cur / ADDRESS_SPACE_FOR_THREAD, MOST_THREADS);
+    cpu_set_t cores;
+    // It fails where there are more cores than the set holds.
+    int usable = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : MOST_THREADS;
+    return (int)MIN(space.rlim_cur / ADDRESS_SPACE_FOR_THREAD, (rlim_t)MIN(usable, most_threads));
 }
 
-void run_side_by_side(Work *work, void *argument, int most) {
+void keep_to_one_thread(void) {
+    most_threads = 1;
+}
+
+void await_turn(void) {
+    Tasks *tasks = current_tasks;
+    if (!tasks)
+        return;
+    pthread_mutex_lock(&tasks->lock);
+    while (tasks->turn < current_number)
+        pthread_cond_wait(&tasks->turn_moved, &tasks->lock);
+    pthread_mutex_unlock(&tasks->lock);
+}
+
+static void do_task(Tasks *tasks, guint number) {
+    current_tasks = tasks;
+    current_number = number;
+    hold_messages();
+    tasks->task(number, tasks->context);
+    if (holds_any_message())
+        await_turn();
+    release_messages();
+    current_tasks = NULL;
+}
+
+static void take_tasks(void *argument) {
+    Tasks *tasks = argument;
+    pthread_mutex_lock(&tasks->lock);
+    while (tasks->started < tasks->count) {
+        guint number = tasks->started++;
+        pthread_mutex_unlock(&tasks->lock);
+        do_task(tasks, number);
+        pthread_mutex_lock(&tasks->lock);
+        tasks->has_ended[number] = true;
+        while (tasks->turn < tasks->count && tasks->has_ended[tasks->turn])
+            tasks->turn++;
+        pthread_cond_broadcast(&tasks->turn_moved);
+    }
+    pthread_mutex_unlock(&tasks->lock);
+}
+
+void run_side_by_side(Task *task, void *context, guint count) {
+    g_autofree bool *has_ended = g_new0(bool, count);
+    Tasks tasks = {.task = task,
+                   .context = context,
+                   .count = count,
+                   .has_ended = has_ended,
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .turn_moved = PTHREAD_COND_INITIALIZER};
     Thread others[MOST_THREADS];
-    int count = 0;
-    for (int wanted = MIN(most, affordable_threads()) - 1; count < wanted; count++) {
-        others[count] = (Thread){.work = work, .argument = argument, .stack_size = LARGEST_STACK};
-        if (!start(&others[count]))
+    int started = 0;
+    for (int wanted = MIN((int)count, affordable_threads()) - 1; started < wanted; started++) {
+        others[started] = (Thread){.work = take_tasks, .argument = &tasks, .stack_size = LARGEST_STACK};
+        if (!start(&others[started]))
             break;
     }
-    work(argument);
-    while (count-- > 0)
-        pthread_join(others[count].handle, NULL);
+    take_tasks(&tasks);
+    while (started-- > 0)
+        pthread_join(others[started].handle, NULL);
 }
 
 bool is_past_stack(const void *address) {

@@ -5,7 +5,7 @@
 //                  ─▶ guard.h                  the limits on input
 //     parser       ─▶ converter.h              the syntax tree, as IR
 //     both         ─▶ places.h                 where each token stands
-//     all units    ─▶ linker.h                 one program, in the order of turns.h
+//     all units    ─▶ linker.h                 one program, in the order of the command line
 #include "frontend.h"
 
 #include "arguments.h"
@@ -15,7 +15,6 @@
 #include "guard.h"
 #include "support/diagnostics.h"
 #include "support/threads.h"
-#include "turns.h"
 #include "versions.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -23,9 +22,7 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Threading.h>
 
-#include <atomic>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -34,12 +31,11 @@ namespace {
 
 using llvm::StringRef;
 
-// What the threads share. Only the unit whose turn it is may touch the linker and what follows it.
+// What the threads share. Only the unit whose turn it is may touch the linker and what follows it. So the
+// program does not depend on which thread is faster, and a thread holds one syntax tree at most.
 struct Job {
     const SourceToParse *sources = nullptr;
     std::vector<std::shared_ptr<clang::CompilerInvocation>> invocations;
-    std::atomic<size_t> next = 0;
-    Turns turns;
     Linker linker;
     bool has_all_units = true;
     int clause_errors = 0;
@@ -104,10 +100,7 @@ class RecordAction : public clang::ASTFrontendAction {
 
     void parse(Places &places, TokenRecorder &tokens, Markers &markers) {
         clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
-        Guard &guard = attach(std::make_unique<Guard>(getCompilerInstance(), places, [this] {
-            job.turns.await(unit);
-            give_up();
-        }));
+        Guard &guard = attach(std::make_unique<Guard>(getCompilerInstance(), places));
         preprocessor.AddPragmaHandler(&markers);
         preprocessor.setTokenWatcher([&](const clang::Token &token) {
             if (!guard.observe(token) || markers.observe(token))
@@ -138,7 +131,7 @@ class RecordAction : public clang::ASTFrontendAction {
         parse(places, tokens, markers);
         if (reporter.getNumErrors() > 0 || !check_constants(compiler.getASTContext(), reporter.doubts))
             return;
-        job.turns.await(unit);
+        await_turn();
         markers.link_library_names(job.linker);
         Converter(compiler.getASTContext(), places, tokens, markers, job.linker, tokens.finish(job.linker))
             .convert_unit();
@@ -229,16 +222,12 @@ bool parse_unit(Job &job, size_t unit) {
     return is_valid;
 }
 
-void parse_units(void *argument) {
-    Job &job = *static_cast<Job *>(argument);
-    for (size_t unit = job.next++; unit < job.invocations.size(); unit = job.next++) {
-        hold_messages();
-        bool is_valid = check_source(job.sources[unit].path) && parse_unit(job, unit);
-        job.turns.await(unit);
-        job.has_all_units &= is_valid;
-        release_messages();
-        job.turns.pass();
-    }
+void add_unit(guint unit, void *context) {
+    Job &job = *static_cast<Job *>(context);
+    if (check_source(job.sources[unit].path) && parse_unit(job, unit))
+        return;
+    await_turn();
+    job.has_all_units = false;
 }
 
 // One for each source, shared among neighbours with the same flags. Empty if Clang refuses any.
@@ -268,8 +257,7 @@ Program *parse_and_link(const SourceToParse *sources) {
     job.invocations = invocations_for(sources);
     if (job.invocations.empty())
         return nullptr;
-    size_t cores = llvm::hardware_concurrency().compute_thread_count();
-    run_side_by_side(parse_units, &job, static_cast<int>(std::min(job.invocations.size(), cores)));
+    run_side_by_side(add_unit, &job, job.invocations.size());
     if (job.has_all_units)
         job.linker.check_library_names();
     return error_count() == earlier_errors + job.clause_errors ? job.linker.finish() : nullptr;

@@ -30,15 +30,14 @@ bool check_size(const char *name, uint64_t bytes, Location location) {
     return fits;
 }
 
-Guard::Guard(clang::CompilerInstance &compiler, Places &places, std::function<void()> stop)
-    : compiler(compiler), places(places), stop(std::move(stop)) {
+Guard::Guard(clang::CompilerInstance &compiler, Places &places) : compiler(compiler), places(places) {
     compiler.getPreprocessor().setPreprocessToken(true);
 }
 
 void Guard::refuse(SourceLocation location, const Twine &message) const {
     const clang::SourceManager &sources = compiler.getSourceManager();
     report_error(locate(sources, sources.getExpansionLoc(location)), "%s", message.str().c_str());
-    stop();
+    give_up();
 }
 
 void Guard::check_errors() const {
@@ -55,7 +54,7 @@ void Guard::InclusionDirective(SourceLocation hash, const clang::Token & /*keywo
         refuse(hash, "this passes the limit of " + Twine(MOST_INCLUSIONS) +
                          " inclusions for one source file; give the headers include guards");
     if (file && !check_size(name.str().c_str(), file->getSize(), locate(compiler.getSourceManager(), hash)))
-        stop();
+        give_up();
 }
 
 // A token takes time for each level of macros that it stands in, and `##` can double its length at each.

@@ -15,8 +15,7 @@ namespace frontend {
 
 class Guard : public clang::PPCallbacks {
   public:
-    // `stop` does not return.
-    Guard(clang::CompilerInstance &compiler, Places &places, std::function<void()> stop);
+    Guard(clang::CompilerInstance &compiler, Places &places);
 
     // Takes each token that the preprocessor reads. Returns whether the parser gets it.
     bool observe(const clang::Token &token);
@@ -43,7 +42,6 @@ class Guard : public clang::PPCallbacks {
 
     clang::CompilerInstance &compiler;
     Places &places;
-    std::function<void()> stop;
     size_t steps = 0;
     unsigned tokens = 0, inclusions = 0, expression_tokens = 0;
     std::vector<Bracket> open;
