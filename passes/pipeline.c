@@ -177,44 +177,30 @@ static void make_kernels(Pipeline *pipeline) {
     choose_layouts(pipeline->regions);
 }
 
-typedef struct {
-    const Pipeline *pipeline;
-    GPtrArray *regions;
-    KernelFile *file;
-} UnitWork;
-
-static void write_kernel_file(guint number, void *context) {
-    const UnitWork *work = (UnitWork *)context + number;
-    bool is_for_cpu = work->pipeline->options->target == TARGET_OPENMP;
-    if (work->regions->len > 0)
-        work->file->text =
-            (is_for_cpu ? cpu_file_text : kernel_file_text)(work->regions, work->pipeline->runs);
-}
-
-static UnitWork work_on(const Pipeline *pipeline, Unit *unit) {
-    UnitWork work = {pipeline, g_ptr_array_new(), ARENA_NEW(KernelFile)};
-    work.file->unit = unit;
-    FOR_EACH(Region, region, pipeline->regions)
-        if (region->nest->function->unit == unit)
-            g_ptr_array_add(work.regions, region);
-    return work;
+// The caller owns the list, of a KernelFile with no text yet for each unit that has regions.
+static GPtrArray *divide_among_files(const Pipeline *pipeline) {
+    GPtrArray *files = g_ptr_array_new();
+    FOR_EACH(Unit, unit, pipeline->program->units) {
+        KernelFile *file = ARENA_NEW(KernelFile);
+        *file = (KernelFile){.unit = unit, .regions = g_ptr_array_new()};
+        FOR_EACH(Region, region, pipeline->regions)
+            if (region->nest->function->unit == unit)
+                g_ptr_array_add(file->regions, region);
+        if (file->regions->len > 0)
+            g_ptr_array_add(files, file);
+    }
+    return files;
 }
 
 // Leaves only the regions that have a function in some file.
-static void write_kernel_files(Pipeline *pipeline, GPtrArray *files) {
-    GPtrArray *units = pipeline->program->units;
-    g_autofree UnitWork *works = g_new(UnitWork, units->len);
-    FOR_EACH(Unit, unit, units)
-        works[unit_index] = work_on(pipeline, unit);
-    FOR_EACH(Region, region, pipeline->regions)
-        number_objects(region);
-    run_side_by_side(write_kernel_file, works, units->len);
+static void write_cpu_files(Pipeline *pipeline, GPtrArray *files) {
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
-    for (guint n = 0; n < units->len; n++) {
-        g_autoptr(GPtrArray) regions = works[n].regions;
-        if (works[n].file->text)
-            g_ptr_array_add(files, works[n].file);
-        FOR_EACH(Region, region, regions)
+    g_autoptr(GPtrArray) candidates = divide_among_files(pipeline);
+    FOR_EACH(KernelFile, file, candidates) {
+        file->text = cpu_file_text(file->regions, pipeline->runs);
+        if (file->text)
+            g_ptr_array_add(files, file);
+        FOR_EACH(Region, region, file->regions)
             g_hash_table_add(written, region);
     }
     for (guint n = pipeline->regions->len; n-- > 0;)
@@ -225,9 +211,8 @@ static void write_kernel_files(Pipeline *pipeline, GPtrArray *files) {
 static void translate_for_device(Pipeline *pipeline, GPtrArray *files) {
     identify_program(pipeline->program);
     make_kernels(pipeline);
-    FOR_EACH(Region, region, pipeline->regions)
-        prepare_clones(region);
-    write_kernel_files(pipeline, files);
+    g_ptr_array_extend_and_steal(files, divide_among_files(pipeline));
+    write_kernel_files(files, pipeline->runs);
     if (error_count() == 0)
         check_option_names(pipeline->options, pipeline->regions);
     place_transfers(pipeline->program, pipeline->options);
@@ -248,7 +233,7 @@ static void translate_for_cpu(Pipeline *pipeline, GPtrArray *files) {
     CpuKernels kernels = make_cpu_kernels(pipeline->program, pipeline->regions, pipeline->launched);
     pipeline->regions = kernels.regions;
     pipeline->runs = kernels.runs;
-    write_kernel_files(pipeline, files);
+    write_cpu_files(pipeline, files);
     FOR_EACH(Run, run, pipeline->runs)
         call_run(run);
     FOR_EACH(Region, region, pipeline->regions)

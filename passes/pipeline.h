@@ -7,6 +7,7 @@
 // The kernels of one unit's regions, as C or CUDA. They include only the runtime's headers.
 typedef struct {
     Unit *unit;
+    GPtrArray *regions; // of Region
     const char *text;
 } KernelFile;
 

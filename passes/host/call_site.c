@@ -33,15 +33,6 @@ const char *address_function_name(const Outer *outer) {
     return arena_format("hybridc_address_%s_%ld", name_of_outer(outer), object_number(object));
 }
 
-void number_objects(Region *region) {
-    FOR_EACH(Outer, outer, region->outers)
-        if (needs_address_function(outer))
-            address_function_name(outer);
-    FOR_EACH(Reach, reach, region->binding->reaches)
-        if (reach->object)
-            object_number(reach->object);
-}
-
 void export_addresses(Region *region) {
     FOR_EACH(Outer, outer, region->outers) {
         if (!needs_address_function(outer))

@@ -12,8 +12,6 @@ bool needs_address_function(const Outer *outer);
 const char *address_function_name(const Outer *outer);
 // Defines those functions, in the units that know the names.
 void export_addresses(Region *region);
-// Objects' numbers depend on the order of asking, so those that the region's function prints are fixed ahead.
-void number_objects(Region *region);
 // For the `openmp` target, before its pragmas are placed: the loop runs only if the region's function
 // declines.
 void try_region_first(const Region *region);
