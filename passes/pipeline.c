@@ -42,25 +42,32 @@ const char *const *pass_names(void) {
     return (const char *const *)g_strv_builder_end(names);
 }
 
+// A check has no name.
 typedef struct {
     const char *name;
     void (*run)(Region *);
-    GPtrArray *regions;
 } Pass;
 
+typedef struct {
+    const Pass *passes;
+    GPtrArray *regions;
+} Stage;
+
 static void run_on_region(guint number, void *context) {
-    const Pass *pass = context;
-    Region *region = pass->regions->pdata[number];
-    pass->run(region);
+    const Stage *stage = context;
+    Region *region = stage->regions->pdata[number];
+    for (const Pass *pass = stage->passes; pass->run && error_count() == 0; pass++) {
+        pass->run(region);
+        if (pass->name && error_count() == 0)
+            inspect_region(region, pass->name);
+    }
     if (error_count() > 0)
-        pass->regions->pdata[number] = NULL;
-    else if (pass->name)
-        inspect_region(region, pass->name);
+        stage->regions->pdata[number] = NULL;
 }
 
-// Runs a pass on all regions side by side, and drops those in which it finds an error. A check has no name.
-static void run(const Pipeline *pipeline, const char *name, void (*pass)(Region *)) {
-    run_side_by_side(run_on_region, &(Pass){name, pass, pipeline->regions}, pipeline->regions->len);
+// Takes the regions side by side through the passes, which end in {0}. Drops each at its first error.
+static void run(const Pipeline *pipeline, const Pass *passes) {
+    run_side_by_side(run_on_region, &(Stage){passes, pipeline->regions}, pipeline->regions->len);
     while (g_ptr_array_remove(pipeline->regions, NULL))
         continue;
 }
@@ -118,6 +125,11 @@ static void lower_library_calls(Region *region) {
     update_survey(&region->survey, region->body);
 }
 
+static void check_limits(Region *region) {
+    if (is_on_device(region))
+        check_device_limits(region);
+}
+
 static void check_dependences(Region *region) {
     follow_reduction_aliases(region);
     update_survey(&region->survey, region->body);
@@ -132,15 +144,15 @@ static void check_dependences(Region *region) {
 }
 
 static void analyse_regions(Pipeline *pipeline) {
-    run(pipeline, "flatten", flatten);
-    run(pipeline, "expose", expose_memory);
-    run(pipeline, "propagate", propagate);
-    run(pipeline, "library", lower_library_calls);
-    if (pipeline->options->target != TARGET_OPENMP) {
-        run(pipeline, NULL, check_device_limits);
+    run(pipeline, (const Pass[]){{"flatten", flatten},
+                                 {"expose", expose_memory},
+                                 {"propagate", propagate},
+                                 {"library", lower_library_calls},
+                                 {NULL, check_limits},
+                                 {0}});
+    if (pipeline->options->target != TARGET_OPENMP)
         check_host_attributes(pipeline->regions, pipeline->program);
-    }
-    run(pipeline, NULL, check_dependences);
+    run(pipeline, (const Pass[]){{NULL, check_dependences}, {0}});
     find_last_values(pipeline->program, pipeline->regions);
 }
 
@@ -167,13 +179,14 @@ static void merge(Pipeline *pipeline) {
 }
 
 static void make_kernels(Pipeline *pipeline) {
-    run(pipeline, "privatize", privatize_and_propagate);
-    run(pipeline, "reduce", lower_reductions);
-    run(pipeline, "blocks", spread_columns);
-    run(pipeline, "split", split_into_kernels);
-    run(pipeline, NULL, find_views);
+    run(pipeline, (const Pass[]){{"privatize", privatize_and_propagate},
+                                 {"reduce", lower_reductions},
+                                 {"blocks", spread_columns},
+                                 {"split", split_into_kernels},
+                                 {NULL, find_views},
+                                 {0}});
     merge(pipeline);
-    run(pipeline, NULL, count_traffic);
+    run(pipeline, (const Pass[]){{NULL, count_traffic}, {0}});
     choose_layouts(pipeline->regions);
 }
 
@@ -226,7 +239,7 @@ static void translate_for_device(Pipeline *pipeline, GPtrArray *files) {
 }
 
 static void translate_for_cpu(Pipeline *pipeline, GPtrArray *files) {
-    run(pipeline, NULL, describe_sharing);
+    run(pipeline, (const Pass[]){{NULL, describe_sharing}, {0}});
     if (error_count() > 0)
         return;
     identify_program(pipeline->program);

@@ -20,7 +20,8 @@ struct Object {
     Variable *variable;
     Function *function; // the function itself, or that in which `node` stands
     Node *node;         // the allocating call, or the literal
-    bool is_mirrored;   // set by the kernel passes: some kernel may reach it in device memory
+    _Atomic bool
+        is_mirrored; // set by the kernel passes, on any thread: some kernel may reach it in device memory
 };
 
 // Fills Program.objects, Variable.object, Function.object, and Node.pointees of every expression of

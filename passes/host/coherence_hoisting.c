@@ -25,6 +25,7 @@ typedef struct {
     Preview preview;
     guint row;
     bool overwrites; // each address that the copy announces, and the loop reads none of them unannounced
+    const char *head, *tail; // of its text, around the claim; interned
 } Move;
 
 // The first argument of HYBRIDC_ROW.
@@ -258,8 +259,10 @@ static bool has_bounded_copy(const Preview *preview, guint row) {
     return true;
 }
 
-static const char *preview_text(const Preview *preview, Node *lvalue, guint row, Claim claim) {
-    g_autoptr(GString) text = g_string_new(NULL);
+static void spell_move(Move *move) {
+    const Preview *preview = &move->preview;
+    const guint row = move->row;
+    g_autoptr(GString) text = g_string_new("HYBRIDC_AHEAD(");
     int blocks = 0;
     for (guint n = 0; n < row; n++) {
         const Binding *binding = preview->bindings->pdata[n];
@@ -271,12 +274,12 @@ static const char *preview_text(const Preview *preview, Node *lvalue, guint row,
                                (binding->value ? temporary_text : loop_text)(preview, binding));
     }
     bool is_row = row < preview->bindings->len;
-    g_string_append_printf(text, "HYBRIDC_%s(%d, %s%s);", is_row ? "ROW" : "ELEMENT", (int)claim,
-                           is_row ? row_arguments(preview, row) : "",
-                           checked_lvalue_text(preview->unit, lvalue, preview->current));
+    move->head = arena_format("%sHYBRIDC_%s(", text->str, is_row ? "ROW" : "ELEMENT");
+    g_string_printf(text, ", %s%s);", is_row ? row_arguments(preview, row) : "",
+                    checked_lvalue_text(preview->unit, move->lvalue, preview->current));
     while (blocks-- > 0)
         g_string_append(text, " }");
-    return arena_format("HYBRIDC_AHEAD(%s);", text->str);
+    move->tail = arena_format("%s);", text->str);
 }
 
 // The copy stands where what the loop itself defines is unknown.
@@ -414,9 +417,15 @@ static bool may_read_too_late(const Move *store, const GPtrArray *moves) {
            is_shared_by_team(store->loop);
 }
 
-static const char *move_text(Move *move, GPtrArray *current, Claim claim) {
-    move->preview.current = current;
-    return g_intern_string(preview_text(&move->preview, move->lvalue, move->row, claim));
+static const char *move_text(const Move *move, Claim claim) {
+    return arena_format("%s%d%s", move->head, (int)claim, move->tail);
+}
+
+static bool is_written_alike(const Move *move, const GPtrArray *stores) {
+    FOR_EACH(Move, store, stores)
+        if (store->head == move->head && store->tail == move->tail)
+            return true;
+    return false;
 }
 
 static void write_moves(const Place *loop, const GPtrArray *moves) {
@@ -426,19 +435,22 @@ static void write_moves(const Place *loop, const GPtrArray *moves) {
     FOR_EACH(Move, move, moves)
         if (move->loop->depth < loop->depth && contains_node(move->loop->node, loop->node))
             g_ptr_array_add(current, move->lvalue);
-    FOR_EACH(Move, move, moves)
-        if (move->loop == loop && move->check->is_written && !move->overwrites)
-            g_ptr_array_add(written, (char *)move_text(move, current, CLAIM_WRITE));
+    FOR_EACH(Move, move, moves) {
+        if (move->loop != loop)
+            continue;
+        move->preview.current = current;
+        spell_move(move);
+        if (move->check->is_written && !move->overwrites)
+            g_ptr_array_add(written, move);
+    }
     const char *indentation = indentation_at(loop->unit, loop->node->span.first);
     g_autoptr(GString) text = g_string_new("{\n");
     FOR_EACH(Move, move, moves) {
         if (move->loop != loop)
             continue;
-        bool is_written = g_ptr_array_find(written, move_text(move, current, CLAIM_WRITE), NULL);
-        const char *line = move_text(move, current,
-                                     move->overwrites ? CLAIM_OVERWRITE
-                                     : is_written     ? CLAIM_WRITE
-                                                      : CLAIM_READ);
+        const char *line = move_text(move, move->overwrites                  ? CLAIM_OVERWRITE
+                                           : is_written_alike(move, written) ? CLAIM_WRITE
+                                                                             : CLAIM_READ);
         // The profile blames a transfer on the line of its check, which must be that of the access.
         if (add_unique(lines, (char *)line))
             g_string_append_printf(text, "#line %d\n%s%s\n", MAX(move->lvalue->location.line, 1), indentation,

@@ -7,7 +7,7 @@
 
 // Room for children is the next power of two, so the count alone tells when it is full.
 static Node **allocate_children(int count) {
-    return count ? (Node **)scratch_allocate(sizeof(Node *) << g_bit_storage(count - 1)) : NULL;
+    return count ? (Node **)scratch_allocate(sizeof(Node *) << (g_bit_storage(2 * count - 1) - 1)) : NULL;
 }
 
 Node *node_new(NodeKind kind, Type *type, Location location, int count, ...) {
@@ -150,10 +150,6 @@ Node *rewrite(Node *tree, Rewriter *rewriter, void *context) {
     return rewriter(tree, context);
 }
 
-bool is_statement(const Node *node) {
-    return node->kind >= NODE_BLOCK;
-}
-
 bool is_lvalue(const Node *node) {
     switch (node->kind) {
     case NODE_VARIABLE:
@@ -167,18 +163,6 @@ bool is_lvalue(const Node *node) {
     default:
         return false;
     }
-}
-
-bool is_loop(const Node *node) {
-    return node->kind == NODE_FOR || node->kind == NODE_DO;
-}
-
-bool is_variable(const Node *node, const Variable *variable) {
-    return node && node->kind == NODE_VARIABLE && node->variable == variable;
-}
-
-Node *stored_lvalue(const Node *node) {
-    return node->kind == NODE_ASSIGN || node->kind == NODE_INCREMENT ? node->children[0] : NULL;
 }
 
 Variable *holding_variable(const Node *lvalue) {

@@ -38,12 +38,26 @@ Node *rewrite(Node *tree, Rewriter *rewriter, void *context);
 // A new node with the same children, so that the old one can be overwritten by a tree around it.
 Node *node_moved(const Node *node);
 
-bool is_statement(const Node *node);
-bool is_lvalue(const Node *node);
-bool is_loop(const Node *node);
-bool is_variable(const Node *node, const Variable *variable);
+// These four are asked of each node in most walks.
+
+static inline bool is_statement(const Node *node) {
+    return node->kind >= NODE_BLOCK;
+}
+
+static inline bool is_loop(const Node *node) {
+    return node->kind == NODE_FOR || node->kind == NODE_DO;
+}
+
+static inline bool is_variable(const Node *node, const Variable *variable) {
+    return node && node->kind == NODE_VARIABLE && node->variable == variable;
+}
+
 // What an assignment or an increment stores to; NULL for any other node.
-Node *stored_lvalue(const Node *node);
+static inline Node *stored_lvalue(const Node *node) {
+    return node->kind == NODE_ASSIGN || node->kind == NODE_INCREMENT ? node->children[0] : NULL;
+}
+
+bool is_lvalue(const Node *node);
 // The variable that holds an lvalue such as `a.b[2].c`; NULL if a pointer leads to it.
 Variable *holding_variable(const Node *lvalue);
 Node *without_casts(Node *node);

@@ -4,7 +4,6 @@
 #include "analysis/bounds.h"
 #include "analysis/points_to.h"
 #include "host/accesses.h"
-#include "support/threads.h"
 
 bool is_plain(const Access *access) {
     return access->is_certain && access->address.is_exact;
@@ -32,7 +31,6 @@ void add_promise(Binding *binding, Node *condition) {
 }
 
 static void mark_as_mirrored(GPtrArray *objects) {
-    await_turn();
     FOR_EACH(Object, object, objects)
         object->is_mirrored = object->kind != OBJECT_FUNCTION && object->kind != OBJECT_TAG;
 }

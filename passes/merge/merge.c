@@ -5,6 +5,7 @@
 #include "host/call_site.h"
 #include "host/edit.h"
 #include "host/identity.h"
+#include "support/threads.h"
 
 static const char *unique_name(GPtrArray *regions, const char *stem) {
     const char *name = stem;
@@ -79,17 +80,31 @@ static bool calls_merged_run(const Run *run, GPtrArray *runs) {
     return false;
 }
 
+typedef struct {
+    GPtrArray *runs;
+    GHashTable *needed;
+} Merging;
+
+static void survey_members(guint number, void *runs) {
+    survey_run(((GPtrArray *)runs)->pdata[number]);
+}
+
+static void merge_members(guint number, void *context) {
+    const Merging *merging = context;
+    Run *run = merging->runs->pdata[number];
+    absorb_producers(run, merging->needed);
+    join_siblings(run);
+    survey_clear(&run->all.survey);
+}
+
 GPtrArray *merge_regions(const Program *program, GPtrArray *regions) {
     GPtrArray *merged = g_ptr_array_new();
     g_autoptr(GPtrArray) exposed = g_ptr_array_new();
     g_autoptr(GPtrArray) runs = find_runs(program, regions, exposed);
-    GHashTable *needed = find_needed_objects(program, runs, exposed);
-    FOR_EACH(Run, run, runs) {
-        absorb_producers(run, needed);
-        join_siblings(run);
-        survey_clear(&run->all.survey);
+    run_side_by_side(survey_members, runs, runs->len);
+    run_side_by_side(merge_members, &(Merging){runs, find_needed_objects(program, runs, exposed)}, runs->len);
+    FOR_EACH(Run, run, runs)
         add_clusters(run, regions);
-    }
     FOR_EACH(Run, run, runs) {
         if (run->clusters->len == 0 && !calls_merged_run(run, runs))
             continue;

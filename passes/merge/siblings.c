@@ -18,8 +18,9 @@ static bool have_same_range(const Work *work, Context *a, Context *b) {
 // The caller owns the list.
 static GPtrArray *named_contexts(const Work *work, const Member *member) {
     GPtrArray *contexts = g_ptr_array_new();
+    g_autoptr(GPtrArray) loops = loops_of(member->kernel.launch);
     FOR_EACH(Context, loop, work->survey.contexts)
-        if (loop->parallel && contains_node(member->kernel.launch, loop->node))
+        if (loop->parallel && g_ptr_array_find(loops, loop->parallel, NULL))
             g_ptr_array_add(contexts, loop);
     return contexts;
 }

@@ -77,6 +77,8 @@ static int affordable_threads(void) {
     cpu_set_t cores;
     // It fails where there are more cores than the set holds.
     int usable = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : MOST_THREADS;
+    // One more keeps the cores busy while a task waits for its turn.
+    usable += usable > 1;
     return (int)MIN(space.rlim_cur / ADDRESS_SPACE_FOR_THREAD, (rlim_t)MIN(usable, most_threads));
 }
 
