@@ -175,10 +175,11 @@ bool leaves_early(Node *statement) {
     static GHashTable *known;
     if (!known)
         known = g_hash_table_new(NULL, NULL);
-    if (!g_hash_table_contains(known, statement))
-        g_hash_table_insert(known, statement,
-                            GINT_TO_POINTER(has_exit(statement) || contains_kind(statement, NODE_RETURN) ||
-                                            contains_kind(statement, NODE_STATEMENTS) ||
-                                            may_stop(statement)));
-    return g_hash_table_lookup(known, statement) != NULL;
+    void *leaves = NULL;
+    if (!g_hash_table_lookup_extended(known, statement, NULL, &leaves)) {
+        leaves = GINT_TO_POINTER(has_exit(statement) || contains_kind(statement, NODE_RETURN) ||
+                                 contains_kind(statement, NODE_STATEMENTS) || may_stop(statement));
+        g_hash_table_insert(known, statement, leaves);
+    }
+    return leaves != NULL;
 }

@@ -63,9 +63,13 @@ static Node *rename_node(Node *node, Copier *copier) {
     return node;
 }
 
-Node *copy_tree(Copier *copier, const Node *tree) {
+Node *rename_tree(Copier *copier, Node *tree) {
     rename_labels(copier, tree);
-    return rename_node(node_copy(tree), copier);
+    return rename_node(tree, copier);
+}
+
+Node *copy_tree(Copier *copier, const Node *tree) {
+    return rename_tree(copier, node_copy(tree));
 }
 
 Node *renamed_copy(const Node *tree) {

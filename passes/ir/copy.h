@@ -16,6 +16,8 @@ Copier copier_new(void);
 Variable *copy_declared_variable(Copier *copier, Variable *variable);
 Type *copy_type(Copier *copier, Type *type);
 Node *copy_tree(Copier *copier, const Node *tree);
+// The same in place, for a tree that shares no node with another.
+Node *rename_tree(Copier *copier, Node *tree);
 
 // The same in one step.
 Node *renamed_copy(const Node *tree);

@@ -193,7 +193,7 @@ void flatten_statement(Flattener *flattener, Node *statement, Node *block) {
 void flatten(Region *region) {
     Flattener flattener = {.region = region, .callers = g_ptr_array_new(), .loops = g_ptr_array_new()};
     Copier copier = outer_copier(region);
-    region->body = flattened_block(&flattener, copy_tree(&copier, loop_with_directives(region->nest)));
+    region->body = flattened_block(&flattener, rename_tree(&copier, loop_with_directives(region->nest)));
     g_hash_table_unref(copier.renamed);
     tidy(region->body);
     flatten_types(region);

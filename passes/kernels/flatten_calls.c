@@ -46,11 +46,11 @@ static bool is_value_function(Function *function) {
     return true;
 }
 
-static Node *copied_body(Flattener *flattener, Copier *copier, Node *body, const Node *call,
-                         Function *callee) {
+static Node *adopted_body(Flattener *flattener, Copier *copier, Node *copy, const Node *call,
+                          Function *callee) {
     InlinedCall *inlined = ARENA_NEW(InlinedCall);
     *inlined = (InlinedCall){.location = call->location, .callee = callee};
-    Node *copy = copy_tree(copier, body);
+    copy = rename_tree(copier, copy);
     FOR_EACH_NODE(node, copy) {
         node->location.call = inlined;
         if (node->kind == NODE_DECLARE)
@@ -74,8 +74,8 @@ static Function *device_clone(Flattener *flattener, Function *function, const No
         g_ptr_array_add(clone->parameters, copy_declared_variable(&copier, parameter));
     Flattener inner = *flattener;
     inner.function_exit = inner.loop_exit = NULL;
-    clone->body =
-        flattened_block(&inner, copied_body(&inner, &copier, body_with_directives(function), call, function));
+    clone->body = flattened_block(
+        &inner, adopted_body(&inner, &copier, body_with_directives(function), call, function));
     g_hash_table_unref(copier.renamed);
     tidy(clone->body);
     g_ptr_array_add(flattener->region->clones, clone);
@@ -120,7 +120,7 @@ static Node *substitute_call(Flattener *flattener, Function *callee, Node *call,
     g_autoptr(GPtrArray) parameters = g_ptr_array_new();
     FOR_EACH(Variable, parameter, callee->parameters)
         g_ptr_array_add(parameters, copy_declared_variable(&copier, parameter));
-    Node *expression = copied_body(flattener, &copier, returned_expression(callee), call, callee);
+    Node *expression = adopted_body(flattener, &copier, node_copy(returned_expression(callee)), call, callee);
     g_hash_table_unref(copier.renamed);
     expression = flatten_value(flattener, expression, block);
     FOR_EACH(Variable, parameter, parameters) {
@@ -185,7 +185,7 @@ static Node *splice_result(Node *inlined, Variable *result, Node *block) {
 
 static Node *inline_call(Flattener *flattener, Function *callee, Node *call, Node *block) {
     Copier copier = outer_copier(flattener->region);
-    Node *body = copied_body(flattener, &copier, with_parameters(callee), call, callee);
+    Node *body = adopted_body(flattener, &copier, with_parameters(callee), call, callee);
     g_hash_table_unref(copier.renamed);
     Exit exit = {.label = new_label(arena_format("end_of_%s", callee->name))};
     if (call->type->kind != TYPE_VOID) {

@@ -178,7 +178,12 @@ static int position_in(const Node *block, const Node *statement) {
 
 // Sorts the statements between the loops into those that can go first, and those that wait for the first
 // loop.
-static bool clear_between(Work *work, const Node *block, int first, int second, Node *before, Node *after) {
+static bool clear_between(const Work *unaligned, const Node *block, int first, int second, Node *before,
+                          Node *after) {
+    g_auto(Survey) survey = survey_tree(unaligned->kernel->launch);
+    Work aligned = *unaligned, *work = &aligned;
+    aligned.survey = survey;
+    aligned.facts = survey.facts;
     g_autoptr(GArray) waiting = g_array_new(false, false, sizeof(Effects));
     Effects loop = effects_of(work, block->children[first]);
     g_array_append_val(waiting, loop);
@@ -201,7 +206,7 @@ static bool join(Work *work, const Pair *pair, Node *first, Node *second) {
     int start = position_in(block, first), end = position_in(block, second);
     for (int n = 0; n < start; n++)
         node_append(statements, block->children[n]);
-    if (!clear_between(work, block, start, end, statements, after))
+    if (end > start + 1 && !clear_between(work, block, start, end, statements, after))
         return false;
     Variable *counter = first->children[FOR_START]->variable,
              *follower = second->children[FOR_START]->variable;
@@ -227,11 +232,7 @@ static const char *fuse_pair(Work *work, Pair *pair) {
     Node original = *pair->block, *first = NULL, *second = NULL;
     if (!align(work, pair, &first, &second))
         return "their ranges differ";
-    g_auto(Survey) aligned = survey_tree(work->kernel->launch);
-    Work trial = *work;
-    trial.survey = aligned;
-    trial.facts = aligned.facts;
-    if (join(&trial, pair, first, second))
+    if (join(work, pair, first, second))
         return NULL;
     *pair->block = original;
     return "a statement between them must stay there";
@@ -302,6 +303,7 @@ static bool fuse_first(Work *work, GArray *refusals) {
 void fuse_loops(Work *work) {
     g_autoptr(GArray) refusals = g_array_new(false, false, sizeof(Refusal));
     while (fuse_first(work, refusals)) {
+        tidy(work->kernel->launch);
         resurvey(work);
         simplify(work);
     }

@@ -2,6 +2,8 @@
 
 #include "host/call_site.h"
 
+#include <string.h>
+
 static void add_called_clones(GPtrArray *called, Node *tree) {
     FOR_EACH_NODE(node, tree)
         if (node->kind == NODE_FUNCTION && node->function->origin &&
@@ -81,14 +83,18 @@ void print_region(Printer *printer, Region *region, gsize start, GPtrArray *comp
 
 // A bare `#line` returns to the generated file's own numbers.
 static const char *with_own_lines(const char *text) {
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (int n = 0; lines[n]; n++)
-        if (g_str_equal(lines[n], "#line")) {
-            g_free(lines[n]);
-            lines[n] = g_strdup_printf("#line %d __BASE_FILE__", n + 2);
-        }
-    g_autofree char *joined = g_strjoinv("\n", lines);
-    return arena_format("%s", joined);
+    static const char bare[] = "#line\n";
+    GString *numbered = g_string_sized_new(strlen(text));
+    for (int line = 1; *text; line++) {
+        size_t length = strcspn(text, "\n");
+        length += text[length] == '\n';
+        if (strncmp(text, bare, strlen(bare)) == 0)
+            g_string_append_printf(numbered, "#line %d __BASE_FILE__\n", line + 1);
+        else
+            g_string_append_len(numbered, text, (gssize)length);
+        text += length;
+    }
+    return g_string_free(numbered, false);
 }
 
 const char *close_kernel_file(Printer *printer, GPtrArray *regions, GPtrArray *runs) {
