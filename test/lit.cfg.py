@@ -18,8 +18,8 @@ from harness.cases import Tools
 from harness.commands import PATIENCE_SECONDS
 from harness.lit_formats import ScriptFormat
 
-is_sanitized = "sanitizers" in lit_config.params
-build = tests.parent / ("build/sanitized" if is_sanitized else "build")
+is_sanitized = "sanitized" in lit_config.params
+build = Path(lit_config.params.get("sanitized", tests.parent / "build"))
 
 config.name = "hybridc"
 config.test_format = ScriptFormat()
@@ -47,6 +47,9 @@ config.environment.update(caching)
 config.environment["PATH"] = os.pathsep.join([str(build / "bin"), os.environ["PATH"], "/usr/lib/llvm-19/bin"])
 config.environment["HYBRIDC_CHECK_IR"] = "1"
 config.environment["OMP_WAIT_POLICY"] = "passive"
+if is_sanitized:
+    # GLib's own allocator would hide what is freed.
+    os.environ["G_SLICE"] = config.environment["G_SLICE"] = "always-malloc"
 
 compare = [
     sys.executable,

@@ -5,6 +5,7 @@
 #include "ir/type.h"
 #include "support/arena.h"
 
+#include <pthread.h>
 #include <string.h>
 
 typedef struct {
@@ -55,8 +56,8 @@ static gboolean are_equal_sets(const void *left, const void *right) {
 
 // Passes on several threads ask for unions.
 static GPtrArray *intern_set(GPtrArray *sorted) {
-    static GMutex lock;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
     if (!sets)
         sets = g_hash_table_new(hash_set, are_equal_sets);
     GPtrArray *known = g_hash_table_lookup(sets, sorted);
@@ -64,6 +65,7 @@ static GPtrArray *intern_set(GPtrArray *sorted) {
         g_ptr_array_unref(sorted);
     else
         g_hash_table_add(sets, sorted);
+    pthread_mutex_unlock(&lock);
     return known ? known : sorted;
 }
 

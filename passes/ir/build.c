@@ -1,6 +1,7 @@
 #include "ir/build.h"
 
 #include <limits.h>
+#include <pthread.h>
 #include <string.h>
 
 static const Location nowhere;
@@ -181,8 +182,8 @@ Node *make_member(Node *record, Field *field) {
 
 static Function *runtime_function(const char *name) {
     static GHashTable *functions;
-    static GMutex lock;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
     if (!functions)
         functions = g_hash_table_new(g_str_hash, g_str_equal);
     Function *function = g_hash_table_lookup(functions, name);
@@ -191,6 +192,7 @@ static Function *runtime_function(const char *name) {
         *function = (Function){.name = name, .parameters = g_ptr_array_new(), .is_system = true};
         g_hash_table_insert(functions, (gpointer)name, function);
     }
+    pthread_mutex_unlock(&lock);
     return function;
 }
 

@@ -31,7 +31,7 @@ static const struct {
 
 static _Thread_local GArray *held; // of Message
 static _Thread_local int held_errors;
-static int errors;
+static _Atomic int errors;
 static bool is_dropping_notes, has_parseable_fixes;
 static Location last_quoted;
 static const char *fault_advice = "";
