@@ -30,6 +30,7 @@ typedef struct {
     GPtrArray *nests, *regions;
     GPtrArray *runs;
     GPtrArray *launched; // the loops of the nests
+    bool has_errors;     // for tasks, which count only their own
 } Pipeline;
 
 const char *const *pass_names(void) {
@@ -170,12 +171,28 @@ static void split_into_kernels(Region *region) {
 }
 
 static void merge(Pipeline *pipeline) {
-    if (error_count() > 0 || pipeline->options->keep_regions || !is_enabled(pipeline->options, "merge"))
+    if (pipeline->has_errors || pipeline->options->keep_regions || !is_enabled(pipeline->options, "merge"))
         return;
     pipeline->runs = merge_regions(pipeline->program, pipeline->regions);
     FOR_EACH(Region, region, pipeline->regions)
         if (region->is_merged)
             inspect_region(region, "merge");
+}
+
+static void arrange_kernels(Pipeline *pipeline) {
+    merge(pipeline);
+    FOR_EACH(Region, region, pipeline->regions)
+        count_traffic(region);
+    choose_layouts(pipeline->regions);
+}
+
+// The views have settled which objects have mirrors, and host code needs no more of the regions than that.
+static void arrange_kernels_or_host(guint number, void *context) {
+    Pipeline *pipeline = context;
+    if (number == 0)
+        arrange_kernels(pipeline);
+    else
+        place_transfers(pipeline->program, pipeline->options);
 }
 
 static void make_kernels(Pipeline *pipeline) {
@@ -185,9 +202,7 @@ static void make_kernels(Pipeline *pipeline) {
                                  {"split", split_into_kernels},
                                  {NULL, find_views},
                                  {0}});
-    merge(pipeline);
-    run(pipeline, (const Pass[]){{NULL, count_traffic}, {0}});
-    choose_layouts(pipeline->regions);
+    pipeline->has_errors = error_count() > 0;
 }
 
 // The caller owns the list, of a KernelFile with no text yet for each unit that has regions.
@@ -224,11 +239,11 @@ static void write_cpu_files(Pipeline *pipeline, GPtrArray *files) {
 static void translate_for_device(Pipeline *pipeline, GPtrArray *files) {
     identify_program(pipeline->program);
     make_kernels(pipeline);
+    run_side_by_side(arrange_kernels_or_host, pipeline, 2);
     g_ptr_array_extend_and_steal(files, divide_among_files(pipeline));
     write_kernel_files(files, pipeline->runs);
     if (error_count() == 0)
         check_option_names(pipeline->options, pipeline->regions);
-    place_transfers(pipeline->program, pipeline->options);
     FOR_EACH(Run, run, pipeline->runs)
         (pipeline->options->verifies ? verify_run : call_run)(run);
     FOR_EACH(Region, region, pipeline->regions)
@@ -268,8 +283,12 @@ GPtrArray *run_passes(Program *program, const Options *options) {
     if (dumps(options, "points-to"))
         dump_points_to(program);
 
-    Pipeline pipeline = {program,           options,           g_ptr_array_new(),
-                         g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
+    Pipeline pipeline = {.program = program,
+                         .options = options,
+                         .nests = g_ptr_array_new(),
+                         .regions = g_ptr_array_new(),
+                         .runs = g_ptr_array_new(),
+                         .launched = g_ptr_array_new()};
     GPtrArray *files = g_ptr_array_new();
     if (options->reads_openmp)
         adopt_openmp_loops(program);

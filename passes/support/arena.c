@@ -1,25 +1,37 @@
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for huge pages
 #include "support/arena.h"
 
 #include <stdint.h>
+#include <sys/mman.h>
 
 // The address sanitizer sees only the bounds of what malloc returns.
 #ifdef __SANITIZE_ADDRESS__
-enum { SMALLEST_CHUNK = 1, LARGEST_CHUNK = 1 };
+enum { SMALLEST_CHUNK = 1, LARGEST_CHUNK = 1, LASTING_CHUNK = 1 };
 #else
-enum { SMALLEST_CHUNK = 1 << 12, LARGEST_CHUNK = 1 << 20 };
+enum { SMALLEST_CHUNK = 1 << 12, LARGEST_CHUNK = 1 << 20, LASTING_CHUNK = 32 << 20 };
 #endif
+enum { HUGE_PAGE = 2 << 20 };
 
 // Its bytes follow it.
 typedef struct {
     size_t size;
 } Chunk;
 
+// Most of a large program's time goes to walking its trees, and small pages add a tenth to that.
+static void ask_for_huge_pages(void *memory, size_t size) {
+    size_t gap = -(uintptr_t)memory % HUGE_PAGE;
+    if (size >= gap + HUGE_PAGE)
+        madvise((char *)memory + gap, (size - gap) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
 void *pool_allocate(Pool *pool, size_t size) {
     size = (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
     if (size > pool->left) {
-        pool->left = MAX(size, CLAMP(pool->total, SMALLEST_CHUNK, LARGEST_CHUNK));
+        pool->left =
+            MAX(size, CLAMP(pool->total, SMALLEST_CHUNK, pool->is_lasting ? LASTING_CHUNK : LARGEST_CHUNK));
         pool->total += pool->left;
         Chunk *chunk = g_malloc0(sizeof *chunk + pool->left);
+        ask_for_huge_pages(chunk, pool->left);
         *chunk = (Chunk){pool->left};
         pool->next = (char *)(chunk + 1);
         pool->chunks = g_slist_prepend(pool->chunks, chunk);
@@ -36,7 +48,7 @@ void pool_clear(Pool *pool) {
 }
 
 void *arena_allocate(size_t size) {
-    static _Thread_local Pool arena;
+    static _Thread_local Pool arena = {.is_lasting = true};
     return pool_allocate(&arena, size);
 }
 

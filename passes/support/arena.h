@@ -17,6 +17,7 @@ typedef struct {
     GSList *chunks;
     char *next;
     size_t left, total;
+    bool is_lasting; // it is never cleared, so its chunks may grow larger
 } Pool;
 
 void *pool_allocate(Pool *pool, size_t size);

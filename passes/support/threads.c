@@ -124,6 +124,11 @@ static void take_tasks(void *argument) {
 }
 
 void run_side_by_side(Task *task, void *context, guint count) {
+    if (current_tasks) {
+        for (guint number = 0; number < count; number++)
+            task(number, context);
+        return;
+    }
     g_autofree bool *has_ended = g_new0(bool, count);
     Tasks tasks = {.task = task,
                    .context = context,

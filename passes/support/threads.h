@@ -15,7 +15,8 @@ void run_on_large_stack(Routine *work, void *argument);
 typedef void Task(guint number, void *context);
 
 // Does the tasks from 0 to `count`, on as many threads as there are cores and memory for. Their messages are
-// held, and appear in the tasks' order. A task may change only what is its own.
+// held, and appear in the tasks' order. A task may change only what is its own. Within a task, it is a plain
+// loop.
 void run_side_by_side(Task *task, void *context, guint count);
 // For runs that print or record as they go: from now on, one task follows another.
 void keep_to_one_thread(void);
