@@ -22,6 +22,12 @@ pkg_check_modules(ISL REQUIRED IMPORTED_TARGET isl)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 include(tool/cmake/find_llvm.cmake)
 
+# The passes call many small functions in other files, and gain an eighth. One GCC must compile and link them.
+if(CMAKE_BUILD_TYPE MATCHES "^Rel" AND NOT DEFINED CMAKE_INTERPROCEDURAL_OPTIMIZATION
+   AND "GNU ${CMAKE_C_COMPILER_VERSION}" STREQUAL "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+    set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
+endif()
+
 add_subdirectory(passes)
 add_subdirectory(runtime)
 add_subdirectory(tool/frontend)

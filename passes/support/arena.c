@@ -1,4 +1,4 @@
-#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for huge pages
+#define _DEFAULT_SOURCE // for huge pages
 #include "support/arena.h"
 
 #include <stdint.h>

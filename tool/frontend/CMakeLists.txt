@@ -11,3 +11,4 @@ target_compile_definitions(frontend PRIVATE RESOURCE_DIRECTORY="${LLVM_LIBRARY_D
 # Clang's headers are most of the project's build time. Their inline functions need -O1, and gain little beyond.
 target_compile_options(frontend PRIVATE $<IF:$<CONFIG:Debug>,-O0,-O1> -g1 -fno-exceptions -fno-rtti)
 target_link_libraries(frontend PUBLIC passes PRIVATE clang-cpp LLVM)
+set_target_properties(frontend PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
