@@ -97,6 +97,17 @@ void hybridc_acquire(const volatile void *address, int will_write) {
     hybridc_unlock();
 }
 
+void hybridc_expose(const volatile void *address) {
+    hybridc_lock();
+    Allocation *allocation = hybridc_allocation_at((uintptr_t)address);
+    if (allocation && !allocation->exposed_snapshot) {
+        claim_in(allocation, allocation->range, FOR_WRITING);
+        allocation->exposed_snapshot = hybridc_new(size_of(allocation->range));
+        hybridc_registry_version++;
+    }
+    hybridc_unlock();
+}
+
 void hybridc_acquire_object(long object, int will_write) {
     hybridc_lock();
     for (Allocation *allocation = hybridc_first_of_object(object); allocation; allocation = allocation->next)

@@ -24,7 +24,7 @@ typedef struct {
     unsigned long version; // of the registry, while the plan holds; otherwise 0
     Requests requests;
     const char *stray;
-    bool is_fast, has_guests;
+    bool is_fast, has_borrowed;
     GeneralRecord *general;
 
     // The table that the device has, which is made only when a kernel asks for it.
@@ -100,7 +100,8 @@ static Plan *plan_for(const HybridcBinding *binding) {
 static void check_present(const Mirror *mirror) {
     const char *name = hybridc_present_name(mirror->allocation);
     bool is_patch = mirror->was_bound && size_of(mirror->layout.range) <= SMALL_MIRROR;
-    if (name && mirror->allocation->contents == CONTENTS_SET && !is_patch)
+    if (name && mirror->allocation->contents == CONTENTS_SET && !is_patch &&
+        !mirror->allocation->exposed_snapshot)
         hybridc_stop("'%s' is declared present, but this region would have to upload it", name);
 }
 
@@ -144,14 +145,18 @@ static void answer_views(Plan *plan, const HybridcBinding *binding) {
             view->pitch = (long)hybridc_group_pitch(&plan->requests, binding, view->pitch_group);
 }
 
+static bool is_borrowed(const Allocation *allocation) {
+    return allocation->exposed_snapshot || hybridc_is_guest(allocation, hybridc_running_library);
+}
+
 static void make_plan(Plan *plan, const HybridcBinding *binding) {
     Verdict verdict;
     plan->stray = hybridc_list_requests(&plan->requests, binding);
     hybridc_arrange(&verdict, &plan->requests, binding, plan->stray);
     plan->is_fast = verdict.is_fast;
-    plan->has_guests = false;
+    plan->has_borrowed = false;
     FOR_EACH(Request, request, plan->requests)
-        plan->has_guests |= hybridc_is_guest(request->mirror->allocation, hybridc_running_library);
+        plan->has_borrowed |= is_borrowed(request->mirror->allocation);
     plan->is_table_current = false;
     plan->general = NULL;
     if (hybridc_is_profiling && (!verdict.is_fast || is_general_forced()))
@@ -162,14 +167,14 @@ static void make_plan(Plan *plan, const HybridcBinding *binding) {
     plan->version = verdict.is_final ? hybridc_registry_version : 0;
 }
 
-// Returns to the host what this translation's host code does not check for.
+// Returns to the host what this translation's host code does not check for, and what other ranks may touch.
 static void release_borrowed(void) {
     hybridc_release_foreign();
-    if (!current || !current->has_guests)
+    if (!current || !current->has_borrowed)
         return;
     FOR_EACH(Request, request, current->requests) {
         Allocation *allocation = hybridc_allocation_at(request->range.start);
-        if (allocation && hybridc_is_guest(allocation, hybridc_running_library))
+        if (allocation && is_borrowed(allocation))
             hybridc_give_to_host(allocation);
     }
 }

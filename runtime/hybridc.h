@@ -97,7 +97,10 @@ static __inline__ void hybridc_before_write(const volatile void *address, Hybrid
 HYBRIDC_ANY_MEMORY(1)
 void hybridc_acquire(const volatile void *address, int will_write);
 void hybridc_acquire_object(long object, int will_write);
-// The same for writing, on return to untranslated code, except what that code keeps on the device.
+// Says that MPI's one-sided calls may from now on use the allocation around an address, at any time.
+HYBRIDC_ANY_MEMORY(1)
+void hybridc_expose(const volatile void *address);
+// Acquires an object for writing, on return to untranslated code, except what that code keeps on the device.
 void hybridc_hand_over_object(long object);
 // Copies an element that only the device has within the device, if that holds the target too. Returns whether
 // it did, and otherwise announces nothing.

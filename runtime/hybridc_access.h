@@ -15,6 +15,7 @@
 #define hybridc_overwrite(...) (HYBRIDC_HERE, hybridc_overwrite(__VA_ARGS__))
 #define hybridc_acquire(...) (HYBRIDC_HERE, hybridc_acquire(__VA_ARGS__))
 #define hybridc_acquire_object(...) (HYBRIDC_HERE, hybridc_acquire_object(__VA_ARGS__))
+#define hybridc_expose(...) (HYBRIDC_HERE, hybridc_expose(__VA_ARGS__))
 #define hybridc_realloc(...) (HYBRIDC_HERE, hybridc_realloc(__VA_ARGS__))
 #define hybridc_transfer_here(...) (HYBRIDC_HERE, hybridc_transfer_here(__VA_ARGS__))
 

@@ -128,7 +128,7 @@ char hybridc_enter_unset(void *guard, const volatile void *address, HybridcSize 
 char hybridc_transfer_here(void *guard, const volatile void *address, const char *name) {
     hybridc_lock();
     Allocation *allocation = open_scope(guard, SCOPE_TRANSFER, address, name);
-    if (allocation) {
+    if (allocation && !allocation->exposed_snapshot) {
         hybridc_need_device();
         hybridc_name_allocation(allocation, name);
         if (allocation->mirrors.count == 0)

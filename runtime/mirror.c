@@ -112,13 +112,17 @@ void hybridc_mark_as_set(Allocation *allocation) {
 
 // The host's side of a copy.
 
+static char *snapshot_of(const Allocation *allocation) {
+    return allocation->snapshot ? allocation->snapshot : allocation->exposed_snapshot;
+}
+
 static char *snapshot_at(const Allocation *allocation, uintptr_t address) {
-    return allocation->snapshot + (address - allocation->range.start);
+    return snapshot_of(allocation) + (address - allocation->range.start);
 }
 
 void hybridc_load_chunk(void *context, Range chunk, char *buffer) {
     const Allocation *allocation = ((const Mirror *)context)->allocation;
-    if (allocation->snapshot) {
+    if (snapshot_of(allocation)) {
         hybridc_copy_unchecked(buffer, chunk.start, size_of(chunk));
         memcpy(snapshot_at(allocation, chunk.start), buffer, size_of(chunk));
     } else {
@@ -128,7 +132,7 @@ void hybridc_load_chunk(void *context, Range chunk, char *buffer) {
 
 static void store_piece(const Allocation *allocation, Range piece, const char *bytes) {
     char *host = (char *)piece.start;
-    if (!allocation->snapshot) {
+    if (!snapshot_of(allocation)) {
         memcpy(host, bytes, size_of(piece));
         return;
     }
@@ -225,7 +229,7 @@ void hybridc_mark_as_stale(Mirror *mirror, Range range, bool is_guess) {
         return;
     if (hybridc_verifier && !mirror->allocation->snapshot)
         hybridc_verifier->will_write(range);
-    if (!is_guess && !mirror->allocation->snapshot)
+    if (!is_guess && !snapshot_of(mirror->allocation))
         FOR_EACH_PIECE(current, hybridc_first_outside, &mirror->stale, range)
             FOR_EACH_PIECE(piece, hybridc_first_outside, &hybridc_lent, current)
                 hybridc_device_spoil((void *)piece.start, size_of(piece));

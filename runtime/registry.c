@@ -140,6 +140,7 @@ void hybridc_drop_allocation(Allocation *allocation) {
         allocation->record->is_in_use = false;
     free(allocation->mirrors.items);
     free(allocation->snapshot);
+    free(allocation->exposed_snapshot);
     free(allocation);
     hybridc_registry_version++;
 }

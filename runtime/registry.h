@@ -29,6 +29,8 @@ typedef struct Allocation {
     // Only for foreign memory, which is registered for one region: the bytes as they were uploaded. Some
     // may be a neighbour's, so only those that a kernel changed are stored back.
     char *snapshot;
+    // The same for memory that other ranks may change at any time, which each region returns to the host.
+    char *exposed_snapshot;
 
     struct Allocation *lower, *higher;  // in the tree of addresses
     struct Allocation *previous, *next; // in the list of the object

@@ -66,8 +66,9 @@ static const Row rows[] = {
      "MPI_Session_init MPI_T_*",
      {"t", "", 0}},
     {"MPI_Win_* MPI_Put* MPI_Rput* MPI_Get MPI_Get_c MPI_Rget* MPI_*ccumulate* MPI_Fetch_and_op "
-     "MPI_Compare_and_swap MPI_Buffer_* MPI_*_attr",
-     {"k", "", EFFECT_UNKNOWN}},
+     "MPI_Compare_and_swap",
+     {"k", "", EFFECT_UNKNOWN | EFFECT_ONE_SIDED}},
+    {"MPI_Buffer_* MPI_*_attr", {"k", "", EFFECT_UNKNOWN}},
     // The requests of MPI 4 have no wrappers.
     {"MPI_I*_c MPI_File_i*_c MPI_*_init_c MPI_*_begin_c MPI_Isendrecv* MPI_P*_init", {"t", "", EFFECT_POSTS}},
     {"MPI_I* MPI_*end_init MPI_Recv_init MPI_File_i* MPI_File_*_begin",
@@ -119,7 +120,7 @@ static bool is_from_libc(const Function *function) {
 
 static const LibraryEffects *find_effects(const Function *function) {
     const LibraryEffects *row = find_row(library_name(function));
-    if (row && !(function->is_library && (row->flags & EFFECT_UNKNOWN)))
+    if (row && !(function->is_library && row->flags == EFFECT_UNKNOWN))
         return row;
     if (function->is_library)
         return &promised;

@@ -34,6 +34,7 @@ enum {
     EFFECT_HAS_WRAPPER = 1 << 11,  // in the runtime, which sees to all its arguments
     EFFECT_POSTS = 1 << 12,        // an MPI request, whose buffers are in use until that completes
     EFFECT_FILLS = 1 << 13,        // each byte that it is given to write, after reading the others
+    EFFECT_ONE_SIDED = 1 << 14,    // what it is given may be used at any later time, also while regions run
 };
 
 typedef struct {

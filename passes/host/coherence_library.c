@@ -106,9 +106,15 @@ static const GPtrArray *reached_through(const Call *call, const Node *argument) 
     return is_lvalue(argument) ? reachable_objects(objects_of_lvalue(argument)) : call->program->objects;
 }
 
+static bool is_mirrored_pointer(const Node *argument) {
+    return argument->type->kind == TYPE_POINTER && needs_check(objects_of_pointer(argument));
+}
+
 static void use_argument(Call *call, const Function *function, int position) {
     Node *argument = argument_at(call, position);
     ArgumentUse use = argument_use(function, call->node, position);
+    if ((library_effects(function)->flags & EFFECT_ONE_SIDED) && is_mirrored_pointer(argument))
+        add(call->before, arena_format("hybridc_expose(%s)", argument_text(call, position)));
     if (use == USE_KEEP)
         acquire_objects(call->before, escaped_objects(), true);
     else if (use == USE_DEEP)
@@ -160,7 +166,7 @@ static void register_allocation(Call *call, const Function *function) {
 }
 
 static void remark_on_unknown(const Call *call, const Function *function) {
-    if (function && needs_check(escaped_objects()))
+    if (function && !(library_effects(function)->flags & EFFECT_ONE_SIDED) && needs_check(escaped_objects()))
         report_remark(
             call->node->location,
             "'%s' has no source, so all arrays that such functions were ever given return to the host "
@@ -192,8 +198,7 @@ static void use_arguments(Call *call, const Function *function) {
 
 static bool takes_mirrored_memory(const Call *call) {
     for (int n = 0; has_argument(call, n); n++)
-        if (argument_at(call, n)->type->kind == TYPE_POINTER &&
-            needs_check(objects_of_pointer(argument_at(call, n))))
+        if (is_mirrored_pointer(argument_at(call, n)))
             return true;
     return false;
 }
