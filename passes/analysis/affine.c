@@ -119,12 +119,33 @@ bool require_domain(Question *question, const Access *access, char side) {
     return is_exact;
 }
 
+// The pointer from which this one is counted, as `row` for `&row[1]` or `row + 1`. Adds the distance.
+static Node *start_of(Facts *facts, Node *pointer, Polynomial *subscript) {
+    Node *step = pointer->kind == NODE_ADDRESS ? pointer->children[0] : pointer;
+    if (pointer->kind == NODE_ADDRESS ? step->kind != NODE_INDEX : step->kind != NODE_BINARY)
+        return pointer;
+    Polynomial distance = polynomial_of(facts, step->children[1]);
+    bool is_backward = step->kind == NODE_BINARY && step->op == OP_SUBTRACT;
+    *subscript = (is_backward ? polynomial_subtract : polynomial_add)(*subscript, distance);
+    return start_of(facts, step->children[0], subscript);
+}
+
+// A pointer into such a row stays in it. One into the first row may well run along the whole array.
+static bool is_own_row(const Question *question, Node *row) {
+    Address address = address_of((Facts *)question->facts, row);
+    return address.is_exact && coefficient_of(address.offset, question->loop->counter).count > 0;
+}
+
 void require_in_bounds(Question *question, const Access *access, char side) {
     for (const Node *part = access->lvalue; part->count > 0; part = part->children[0]) {
-        if (part->kind != NODE_INDEX || part->children[0]->kind != NODE_DECAY)
+        if (part->kind != NODE_INDEX)
             continue;
-        int64_t length = part->children[0]->children[0]->type->length;
         Polynomial subscript = polynomial_of((Facts *)question->facts, part->children[1]);
+        Node *start = start_of((Facts *)question->facts, part->children[0], &subscript);
+        if (start->kind != NODE_DECAY ||
+            (start != part->children[0] && !is_own_row(question, start->children[0])))
+            continue;
+        int64_t length = start->children[0]->type->length;
         const char *text = length > 0 ? affine_text(question, access->context, subscript, side) : NULL;
         if (text)
             g_string_append_printf(question->text, " and 0 <= %s < %lld", text, (long long)length);
