@@ -69,10 +69,14 @@ def compare(sources: list[Path], target: str, folder: Path, trial: Trial, output
 
 def expect_race(sources: list[Path], folder: Path, trial: Trial) -> None:
     outcome = translate(sources, "emulate", folder, trial)
+    warns_of_one_thread = "runs on one thread" in outcome.stderr
     if outcome.returncode == 0:
         build(folder, trial.tools.cache)
         outcome = run([folder / "program"], folder)
     if outcome.returncode == 0:
+        # A loop that runs in order has no race.
+        if warns_of_one_thread and outcome.stdout == serial_output(sources, folder, trial):
+            return
         raise Failure("the race was not reported")
     error = RACE_ERROR.search(outcome.stderr)
     if not error:
