@@ -126,22 +126,27 @@ static GPtrArray *distinct_accesses(const Usage *usage) {
     return distinct;
 }
 
-// Constant sizes may leave a host loop empty, and the subscripts inside it then mean nothing.
-static bool is_never_reached(const Nest *nest) {
+static bool is_empty_loop(Facts *facts, Node *node) {
+    LoopHeader header;
+    int64_t first = 0, limit = 0;
+    if (node->kind != NODE_FOR || !match_loop_header(node, &header) ||
+        !is_constant_polynomial(polynomial_of(facts, header.first), &first) ||
+        !is_constant_polynomial(polynomial_of(facts, header.limit), &limit))
+        return false;
+    header.first = make_int(first);
+    header.limit = make_int(limit);
+    return is_constant(trip_count(&header), 0);
+}
+
+// Constant sizes may leave an outer loop empty, and the subscripts inside it then mean nothing.
+static bool is_never_reached(const Nest *nest, const Usage *usage) {
+    for (const Context *outer = usage->loop->outer; outer; outer = outer->outer)
+        if (outer->counter && is_empty_loop((Facts *)usage->facts, outer->node))
+            return true;
     g_autoptr(Facts) facts = gather_facts(nest->function->body);
-    FOR_EACH_NODE(node, nest->function->body) {
-        LoopHeader header;
-        int64_t first = 0, limit = 0;
-        if (node->kind == NODE_FOR && contains_node(node->children[FOR_BODY], nest->loop) &&
-            match_loop_header(node, &header) &&
-            is_constant_polynomial(polynomial_of(facts, header.first), &first) &&
-            is_constant_polynomial(polynomial_of(facts, header.limit), &limit)) {
-            header.first = make_int(first);
-            header.limit = make_int(limit);
-            if (is_constant(trip_count(&header), 0))
-                return true;
-        }
-    }
+    FOR_EACH_NODE(node, nest->function->body)
+        if (is_empty_loop(facts, node) && contains_node(node->children[FOR_BODY], nest->loop))
+            return true;
     return false;
 }
 
@@ -150,7 +155,8 @@ static bool check_conflicts(const Region *region, const Usage *usage, GPtrArray 
     FOR_EACH(Access, access, accesses)
         FOR_EACH(Access, write, accesses) {
             if (access->is_read != of_reads || !write->is_write ||
-                !surely_conflict(usage->facts, usage->loop, access, write) || is_never_reached(region->nest))
+                !surely_conflict(usage->facts, usage->loop, access, write) ||
+                is_never_reached(region->nest, usage))
                 continue;
             if (of_reads) {
                 report_carried(region, usage, access, write);
