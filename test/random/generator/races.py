@@ -1,4 +1,4 @@
-"""Plants one race, in statements that every iteration reaches. Its lines carry a mark."""
+"""Plants one race, in statements that every iteration reaches. Its lines carry a mark, and so does its nest."""
 
 from dataclasses import replace
 
@@ -12,6 +12,7 @@ from .statements import in_routine
 from .text import Lines
 
 MARK = "// RACE"
+NEST_MARK = "// PLANTED"
 
 
 def racing_statements(place: Place, around: Surroundings, victim: Field, choices: Choices) -> Lines:
@@ -54,8 +55,7 @@ def racing_region(host: Host, family: Family, choices: Choices) -> Lines:
         is_coarse = choices.chance("is coarse", 30)
         inside = replace(place, is_coarse=is_coarse)
         race = in_routine(inside, choices, planted) if choices.chance("in a routine", 50) else planted(inside)
-        return Nest(
-            nested(place, "ji", race + column_body(inside, choices), choices, is_dense=True), "ij", is_coarse
-        )
+        head, *rest = nested(place, "ji", race + column_body(inside, choices), choices, is_dense=True)
+        return Nest([f"{head} {NEST_MARK}", *rest], "ij", is_coarse)
 
     return region(region_place(host, some_outputs(host, choices), 1), shape, choices)

@@ -11,11 +11,12 @@ from harness.commands import Failure, Outcome, must, require_success, run
 from harness.judging import Expectation, judge
 from harness.machine import CUDA_BUILD, has_gpu
 
-from .races import MARK
+from .races import MARK, NEST_MARK
 
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 SERIAL = "serial"
 RACE_ERROR = re.compile(r"(\w+\.c):(\d+):\d+: error: .*(race on|iteration)")
+ONE_THREAD = re.compile(r"(\w+\.c):(\d+):\d+: warning: the loop over .* runs on one thread")
 
 
 @dataclass(frozen=True)
@@ -67,21 +68,26 @@ def compare(sources: list[Path], target: str, folder: Path, trial: Trial, output
         judge(folder, has_gpu())
 
 
+def line_at(folder: Path, message: re.Match[str]) -> str:
+    return (folder / message[1]).read_text().splitlines()[int(message[2]) - 1]
+
+
 def expect_race(sources: list[Path], folder: Path, trial: Trial) -> None:
     outcome = translate(sources, "emulate", folder, trial)
-    warns_of_one_thread = "runs on one thread" in outcome.stderr
+    home = sources[0].parent
+    # A nest that runs on one thread has no race.
+    is_in_order = any(NEST_MARK in line_at(home, warning) for warning in ONE_THREAD.finditer(outcome.stderr))
     if outcome.returncode == 0:
         build(folder, trial.tools.cache)
         outcome = run([folder / "program"], folder)
     if outcome.returncode == 0:
-        # A loop that runs in order has no race.
-        if warns_of_one_thread and outcome.stdout == serial_output(sources, folder, trial):
+        if is_in_order and outcome.stdout == serial_output(sources, folder, trial):
             return
         raise Failure("the race was not reported")
     error = RACE_ERROR.search(outcome.stderr)
     if not error:
         require_success(outcome)
-    elif MARK not in (sources[0].parent / error[1]).read_text().splitlines()[int(error[2]) - 1]:
+    elif MARK not in line_at(home, error):
         raise Failure(f"a race was reported at another line\n{outcome.stderr}")
 
 
