@@ -120,6 +120,7 @@ static bool is_from_libc(const Function *function) {
 
 static const LibraryEffects *find_effects(const Function *function) {
     const LibraryEffects *row = find_row(library_name(function));
+    // The user may vouch for a call of unknown effects, but not for a one-sided one.
     if (row && !(function->is_library && row->flags == EFFECT_UNKNOWN))
         return row;
     if (function->is_library)

@@ -155,9 +155,10 @@ static bool check_conflicts(const Region *region, const Usage *usage, GPtrArray 
     FOR_EACH(Access, access, accesses)
         FOR_EACH(Access, write, accesses) {
             if (access->is_read != of_reads || !write->is_write ||
-                !surely_conflict(usage->facts, usage->loop, access, write) ||
-                is_never_reached(region->nest, usage))
+                !surely_conflict(usage->facts, usage->loop, access, write))
                 continue;
+            if (is_never_reached(region->nest, usage))
+                return false;
             if (of_reads) {
                 report_carried(region, usage, access, write);
                 return true;
