@@ -1,4 +1,4 @@
-"""Plants one race, in statements that every iteration reaches. Its lines carry a mark, and so does its nest."""
+"""Plants one race, in statements that every iteration reaches. Its lines and its nest carry marks."""
 
 from dataclasses import replace
 
